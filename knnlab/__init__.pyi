@@ -1,0 +1,13 @@
+from . import datasets as datasets
+from . import explorers as explorers
+from . import feature_weights as feature_weights
+from . import kernels as kernels
+from . import metrics as metrics
+from . import plots as plots
+from . import prototypes as prototypes
+from . import tuning as tuning
+from .cv import cross_validate as cross_validate
+from .datasets.reading import read_table as read_table
+from .exercises.display import show_source as show_source
+from .predictors import KNNClassifier as KNNClassifier
+from .predictors import KNNRegressor as KNNRegressor
