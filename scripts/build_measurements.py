@@ -20,7 +20,7 @@ PENGUIN_COLUMNS = {
 
 def monthly_co2(weekly: pd.DataFrame) -> pd.DataFrame:
     """Average each month's weeks, and date the result at mid-month in decimal years."""
-    dates = pd.to_datetime(weekly["date"], format="%Y%m%d").dt
+    dates = pd.to_datetime(weekly["date"].astype(str), format="%Y%m%d").dt
     year = (dates.year + (dates.month - 0.5) / 12).round(3).rename("year")
     return weekly["co2"].groupby(year).mean().dropna().round(2).rename("CO2 (ppm)").reset_index()
 

@@ -1,3 +1,8 @@
+from .language import letter_c as letter_c
+from .language import past_forms as past_forms
+from .language import past_tense as past_tense
+from .language import plurals as plurals
+from .language import stress as stress
 from .measurements import co2 as co2
 from .measurements import digits as digits
 from .measurements import engel as engel
@@ -19,3 +24,9 @@ from .synthetic import wave_truth as wave_truth
 from .synthetic import with_noise_columns as with_noise_columns
 from .synthetic import xor as xor
 from .synthetic import xor_truth as xor_truth
+from .words import PAD as PAD
+from .words import ending_row as ending_row
+from .words import letter_c_row as letter_c_row
+from .words import pronounce as pronounce
+from .words import sounds as sounds
+from .words import stress_row as stress_row
