@@ -1,0 +1,99 @@
+"""The `knnlab` command.
+
+A subcommand is one function that does the work and a few lines in `build_parser`. Anything slow
+to import is imported inside that function, so that `knnlab --help` answers at once.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+
+from . import lessons, workspace
+
+
+def start(args: argparse.Namespace) -> None:
+    """Copy the lessons that your folder lacks, and open them in JupyterLab."""
+    folder = workspace.prepare(args.directory)
+    added = workspace.add_missing(folder)
+    print(f"Your lessons are in {folder} ({len(added)} added, none overwritten).", flush=True)
+    if not args.no_launch:
+        from .launch import launch
+
+        print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
+        launch(folder / lessons.all_lessons()[0].name, args.lab_options)
+
+
+def restore(args: argparse.Namespace) -> None:
+    """Get a clean copy of one lesson, and keep your old one beside it."""
+    lesson = lessons.find_lesson(args.lesson)
+    folder = workspace.prepare(args.directory)
+    backup = workspace.restore(lesson, folder)
+    print(f"{folder / lesson.name} is a clean copy.")
+    if backup:
+        print(f"Your old one is now {backup.name}.")
+        print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="knnlab", description="A Jupyter course on nearest-neighbor methods."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def add_command(run: Callable[[argparse.Namespace], int | None]) -> argparse.ArgumentParser:
+        """The function's name and docstring are the command's; it may return an exit status."""
+        command = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        command.set_defaults(run=run)
+        return command
+
+    command = add_command(start)
+    _add_directory(command)
+    command.add_argument("--no-launch", action="store_true", help="only copy the lessons")
+    command.epilog = "Any other option, such as --port 9000 or --no-browser, goes to JupyterLab."
+
+    command = add_command(restore)
+    command.add_argument("lesson", metavar="LESSON", help="a number or name, such as 2")
+    _add_directory(command)
+
+    return parser
+
+
+def _add_directory(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "directory",
+        metavar="DIR",
+        nargs="?",
+        default=workspace.DEFAULT_DIRECTORY,
+        help="the folder for your copies (default: %(default)s)",
+    )
+
+
+def _split_off_lab_options(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Part our arguments from JupyterLab's. argparse would read `--port 9000` as DIR = 9000."""
+    ours, theirs = [], []
+    remaining = list(words)
+    while remaining:
+        word = remaining.pop(0)
+        if not word.startswith("-") or word in ("-h", "--help", "--no-launch"):
+            ours.append(word)
+            continue
+        theirs.append(word)
+        if "=" not in word and remaining and not remaining[0].startswith("-"):
+            from .launch import takes_value
+
+            if takes_value(word):
+                theirs.append(remaining.pop(0))
+    return ours, theirs
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    words, lab_options = _split_off_lab_options(words) if words[0] == "start" else (words, [])
+    args = build_parser().parse_args(words, argparse.Namespace(lab_options=lab_options))
+    try:
+        return args.run(args) or 0
+    except (ValueError, OSError) as error:
+        print(f"knnlab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,38 @@
+"""Run JupyterLab on the learner's folder."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyterlab.labapp import LabApp
+
+
+class OnlyThisPython(KernelSpecManager):
+    """Offer no registered kernel, since one called "python3" may be a Python without knnlab.
+
+    Jupyter then falls back on the Python that it is running in.
+    """
+
+    def _kernel_dirs_default(self) -> list[str]:
+        return []
+
+
+def takes_value(option: str) -> bool:
+    """Whether the word after this JupyterLab option belongs to it, as in `--port 9000`."""
+    return option.lstrip("-") not in LabApp.flags
+
+
+def launch(notebook: Path, options: list[str]) -> None:
+    """Serve the notebook's folder and open the notebook. Returns when the server stops."""
+    # Lets `!knnlab restore 2` in a cell find this environment, though nobody activated it.
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={notebook.parent}",
+            f"--LabApp.default_url=/lab/tree/{notebook.name}",
+            f"--ServerApp.kernel_spec_manager_class={__name__}.{OnlyThisPython.__name__}",
+            "--allow-root",  # In a container, root is often the only user.
+            *options,
+        ]
+    )

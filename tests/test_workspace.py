@@ -1,0 +1,146 @@
+"""`knnlab start --no-launch` and `knnlab restore`, on a made-up course of two lessons."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from knnlab import lessons
+from knnlab.cli import main
+
+FIRST, SECOND = "00_hello.ipynb", "04_overlap.ipynb"
+
+
+@pytest.fixture(autouse=True)
+def checkout(tmp_path, monkeypatch):
+    root = tmp_path.resolve() / "clone"
+    (root / "notebooks").mkdir(parents=True)
+    answer = new_output("stream", text="2")
+    cells = [new_markdown_cell("δ²"), new_code_cell("1 + 1", outputs=[answer], execution_count=1)]
+    for name in (FIRST, SECOND, "Untitled.ipynb"):
+        nbformat.write(new_notebook(cells=cells), root / "notebooks" / name)
+    monkeypatch.setattr(lessons, "CHECKOUT", root)
+    monkeypatch.setattr(lessons, "FOLDER", root / "notebooks")
+    return root
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path.resolve() / "my lessons é"
+
+
+def start(folder):
+    return main(["start", str(folder), "--no-launch"])
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_copies_are_valid_notebooks_without_outputs(folder):
+    assert start(folder) == 0
+    assert names(folder) == [FIRST, SECOND]
+    copy = nbformat.read(folder / FIRST, 4)
+    nbformat.validate(copy)
+    text, code = copy.cells
+    assert (text.source, code.source, code.outputs, code.execution_count) == (
+        "δ²",
+        "1 + 1",
+        [],
+        None,
+    )
+
+
+def test_default_folder_is_in_the_home_directory(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    main(["start", "--no-launch"])
+    assert names(tmp_path / "knnlab-lessons") == [FIRST, SECOND]
+
+
+def test_starting_again_adds_what_is_missing_and_keeps_edits(folder):
+    start(folder)
+    (folder / FIRST).write_text("my work")
+    (folder / SECOND).unlink()
+    start(folder)
+    assert (folder / FIRST).read_text() == "my work"
+    assert names(folder) == [FIRST, SECOND]
+
+
+def test_a_full_disk_leaves_no_half_lesson(folder, monkeypatch, capsys):
+    def write_half(path, text, **_):
+        path.write_bytes(text[:20].encode())
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", write_half)
+    assert start(folder) == 1
+    assert names(folder) == []
+    assert capsys.readouterr().err == "knnlab: No space left on device\n"
+
+
+def test_every_restore_keeps_the_copy_before_it(folder):
+    start(folder)
+    for attempt in ("first try", "second try"):
+        (folder / SECOND).write_text(attempt)
+        assert main(["restore", "4", str(folder)]) == 0
+    assert (folder / "04_overlap.backup-1.ipynb").read_text() == "first try"
+    assert (folder / "04_overlap.backup-2.ipynb").read_text() == "second try"
+    assert json.loads((folder / SECOND).read_bytes())["cells"][1]["outputs"] == []
+
+
+def test_restoring_a_deleted_lesson_needs_no_backup(folder):
+    main(["restore", "0", str(folder)])
+    assert names(folder) == [FIRST]
+
+
+@pytest.mark.parametrize("name", [4, "4", "04", "04_overlap", SECOND, "Overlap", f"x/{SECOND}"])
+def test_names_of_a_lesson(name):
+    assert lessons.find_lesson(name).name == SECOND
+
+
+@pytest.mark.parametrize("name", ["", "40", "Untitled"])
+def test_an_unknown_lesson_gets_the_list(name, folder, capsys):
+    assert main(["restore", name, str(folder)]) == 1
+    assert capsys.readouterr().err.endswith("one of: 00_hello, 04_overlap.\n")
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize("place", [".", "notebooks", f"notebooks/{FIRST}"])
+def test_the_originals_are_never_a_workspace(place, checkout):
+    before = sorted(checkout.rglob("*"))
+    assert start(checkout / place) == 1
+    assert main(["restore", "0", str(checkout / place)]) == 1
+    assert sorted(checkout.rglob("*")) == before
+
+
+def test_a_new_folder_in_the_clone_is_ignored_by_git(checkout):
+    assert [start(checkout / "mine"), start(checkout / "mine")] == [0, 0]
+    assert "*" in (checkout / "mine/.gitignore").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([], ["--port", "9000"]),
+        (["--port", "9000"], []),
+        (["--no-browser"], ["--ServerApp.port_retries", "0"]),
+        (["--port=9000"], ["-y"]),
+    ],
+)
+def test_other_options_reach_jupyterlab(before, after, folder, monkeypatch):
+    launches = []
+    monkeypatch.setattr("knnlab.launch.launch", lambda *given: launches.append(given))
+    main(["start", *before, str(folder), *after])
+    assert launches == [(folder / FIRST, before + after)]
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "knnlab", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
+    assert "knnlab.cli" in loaded
+    assert not loaded & {"numpy", "jupyterlab", "nbformat", "IPython", "traitlets"}
