@@ -67,7 +67,7 @@ PARTICIPLE = re.compile("(en|wn|rn|rne|ain|one)$")
 # The dictionary gives another word's sounds ("ragged", the adjective) or a slip for these forms.
 MISLEADING_FORMS = """
     coyotes crooked ebbed eloped fellas gees persecutions popes quaffed ragged shellacked synonyms
-    tramps treasons yelped
+    tramps treasons writhed yelped
 """
 # The vowel of an irregular verb that shares its spelling with another word.
 VERB_VOWELS = dict.fromkeys(["lead", "misread", "proofread", "read", "reread"], "ee")
@@ -77,7 +77,7 @@ VERB_VOWELS |= {"tear": "eh", "wind": "eye"}
 def read_cmudict(path: Path) -> tuple[Entries, dict[str, set[int]]]:
     """Each word's pronunciations, and the syllables, counted from the end, that they stress."""
     entries: Entries = defaultdict(list)
-    stressed = defaultdict(set)
+    stressed: dict[str, set[int]] = defaultdict(set)
     left_out = EXCLUDED | set(MISLEADING_FORMS.split())
     for line in path.read_text("utf-8").splitlines():
         entry, *codes = line.partition("#")[0].split()
@@ -188,9 +188,9 @@ def tables(cmudict: Path, wordnet: Path) -> dict[str, dict[str, dict[str, str]]]
     past_tense = {}
     for verb in lemmas["verb"]:
         if found := past_of(verb, exceptions["verb"][verb], entries):
-            spoken[verb], form, label = found
+            spoken[verb], form, kind = found
             spoken.setdefault(form, entries[form][0])
-            past_tense[verb] = ending_row(spoken[verb]) | {"past form": form, "ending": label}
+            past_tense[verb] = ending_row(spoken[verb]) | {"past form": form, "ending": kind}
 
     plurals = {}
     for noun in lemmas["noun"] & common - set(UNCHANGED_PLURALS.split()):

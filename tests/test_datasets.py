@@ -92,7 +92,7 @@ def test_sounds_of_c_and_stresses():
     c = datasets.letter_c()[1].str.split().str[0]
     assert list(c[["action", "face", "school", "child", "machine"]]) == ["k", "s", "k", "ch", "sh"]
     stress = datasets.stress()[1].str.removesuffix(" syllable")
-    assert list(stress[["begin", "water", "family"]]) == ["last", "2nd-last", "3rd-last"]
+    assert list(stress[["begin", "water", "animal"]]) == ["last", "2nd-last", "3rd-last"]
     assert "record" not in stress  # The noun and the verb differ.
 
 
