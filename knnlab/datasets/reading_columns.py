@@ -1,0 +1,197 @@
+"""Decide which columns are numbers, and convert them."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from .reading_layout import tidy
+from .reading_numbers import NOT_AVAILABLE, NUMBER, Cell, is_number, to_number
+from .reading_rows import Row
+
+# Whole numbers that conversion would damage: it drops leading zeros and rounds long ones.
+CODE = re.compile(r"0\d+|\d{16,}")
+
+
+class Column:
+    """A column as its distinct values, so that each is examined once."""
+
+    def __init__(self, name: str, cells: np.ndarray, lines: list[int], gaps: set[str]) -> None:
+        self.name, self.lines = name, lines
+        self.positions, distinct = pd.factorize(cells)
+        self.values = [None if value in gaps else value for value in map(tidy, distinct)]
+        self.texts = [value for value in self.values if isinstance(value, str)]
+        self.not_available = set(filter(NOT_AVAILABLE.fullmatch, self.texts))
+        self.texts = [text for text in self.texts if text not in self.not_available]
+        self.unit = _shared_unit(self.texts) if self._is_all_text() else ""
+        # Each value that should be a number, as written and without its unit.
+        self.bare = {text: text.replace(self.unit, "").strip() for text in self.texts}
+        self.words = {text for text, bare in self.bare.items() if not is_number(bare)}
+
+    def _is_all_text(self) -> bool:
+        return not any(isinstance(value, float) for value in self.values)
+
+    def rows_with(self, values: Collection[str]) -> np.ndarray:
+        return np.flatnonzero(np.array([v in values for v in self.values])[self.positions])
+
+    def locate(self, values: Collection[str]) -> str:
+        row = self.rows_with(values)[0]
+        value = str(self.values[self.positions[row]])
+        return f"Line {self.lines[row]} has {value[:60]!r} in column {self.name!r}"
+
+    def is_mostly_numbers(self) -> bool:
+        """By rows or by distinct values: "unknown" may fill most of a column of measurements."""
+        numbers = np.array(
+            [not (v is None or v in self.words or v in self.not_available) for v in self.values]
+        )
+        if not numbers.any():
+            return not self.words and not self.not_available
+        by_rows = numbers[self.positions].sum() >= len(self.rows_with(self.words))
+        return bool(by_rows or numbers.sum() > len(self.words))
+
+    def holds_codes(self) -> bool:
+        """Postal codes have one length; phone numbers nearly all start with a zero."""
+        if self.words or not self._is_all_text() or not all(map(str.isdecimal, self.texts)):
+            return False
+        codes = sum(bool(CODE.fullmatch(text)) for text in self.texts)
+        return codes > 0 and (2 * codes >= len(self.texts) or len(set(map(len, self.texts))) == 1)
+
+    def as_text(self, notes: list[str]) -> np.ndarray:
+        if self.not_available:
+            notes.append(
+                f"{self.locate(self.not_available)}, kept as a category. "
+                f"If it means a gap, pass missing={sorted(self.not_available)}."
+            )
+        spellings: dict[str, str] = {}
+        for text in self.texts:
+            if (other := spellings.setdefault(text.casefold().rstrip("."), text)) != text:
+                notes.append(f"{self.locate({text})}, a different category from {other[:60]!r}.")
+                break
+        values = [np.nan if value is None else str(value) for value in self.values]
+        return np.array(values, dtype=object)[self.positions]
+
+    def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
+        fits = NUMBER[decimal].fullmatch
+        strays = {text for text, bare in self.bare.items() if not fits(bare)}
+        if self._is_all_text() and all(map(str.isdecimal, self.texts)):
+            strays |= set(filter(CODE.fullmatch, self.texts))
+        if strays:
+            raise ValueError(self._explain(strays, decimal))
+        if self.not_available:
+            notes.append(f"Read {sorted(self.not_available)} as gaps in column {self.name!r}.")
+        if self.unit:
+            notes.append(f"Dropped the sign {self.unit!r} from the numbers in {self.name!r}.")
+        numbers = np.array([self._number(value, decimal) for value in self.values])
+        whole = np.all((numbers == numbers.round()) & (abs(numbers) < 2**53))
+        return numbers.astype(np.int64 if whole else float)[self.positions]
+
+    def _number(self, value: Cell | None, decimal: str) -> float:
+        if isinstance(value, float):
+            return value
+        return to_number(self.bare[value], decimal) if value in self.bare else np.nan
+
+    def _explain(self, strays: set[str], decimal: str) -> str:
+        message = (
+            f"{self.locate(strays)}, which otherwise holds plain numbers with decimal mark "
+            f"{decimal!r}. Correct the file, or pass text_columns={[self.name]} to read the "
+            "column as categories."
+        )
+        if len(strays) <= 10:
+            message += f" To read such cells as gaps, pass missing={sorted(strays)}."
+        if list(self.rows_with(strays)) == [0]:
+            message += f" If the line holds units or headings, pass skip_lines={self.lines[:1]}."
+        return message
+
+
+def typed_columns(
+    names: list[str],
+    rows: list[Row],
+    sep: str | None,
+    decimal: str | None,
+    gaps: set[str],
+    text_columns: list[str],
+    notes: list[str],
+) -> pd.DataFrame:
+    """Build the frame, in which every column is all numbers or all text."""
+    grid = np.array([row.cells for row in rows], dtype=object)
+    used = [bool(name) or any(map(_is_filled, grid[:, i])) for i, name in enumerate(names)]
+    if empty := [i + 1 for i, is_used in enumerate(used) if not is_used]:
+        notes.append(f"Skipped the column(s) at position {empty}, with no name and no values.")
+    names = _unique([name for name, is_used in zip(names, used, strict=True) if is_used], notes)
+    if unknown := [name for name in text_columns if name not in names]:
+        raise ValueError(f"text_columns names {unknown}, but the columns are {names}.")
+    if len(names) == 1 and sep:
+        notes.append("The file was read as one column. If it has more, name their sep.")
+
+    lines = [row.line for row in rows]
+    columns = [
+        Column(name, grid[:, i], lines, gaps)
+        for name, i in zip(names, np.flatnonzero(used), strict=True)
+    ]
+    numeric = []
+    for column in columns:
+        if column.name in text_columns:
+            continue
+        if column.holds_codes():
+            notes.append(f"Kept {column.name!r} as text: it has leading zeros or over 15 digits.")
+        elif column.is_mostly_numbers():
+            numeric.append(column)
+    decimal = decimal or _decimal_mark(numeric, sep)
+    return pd.DataFrame(
+        {
+            c.name: c.as_numbers(decimal, notes) if c in numeric else c.as_text(notes)
+            for c in columns
+        }
+    )
+
+
+def _is_filled(cell: Cell) -> bool:
+    return tidy(cell) != ""
+
+
+def _shared_unit(texts: list[str]) -> str:
+    return next((unit for unit in "$€£¥%" if texts and all(unit in text for text in texts)), "")
+
+
+def _unique(names: list[str], notes: list[str]) -> list[str]:
+    """Name each column once, leaving alone the names that are fine."""
+    taken, copies, result = set(names), Counter[str](), []
+    for position, name in enumerate(names, start=1):
+        copies[name] += 1
+        new = name
+        if not name or copies[name] > 1:
+            new = f"{name}_{copies[name]}" if name else f"column_{position}"
+            while new in taken:
+                new += "_"
+            taken.add(new)
+            if any(names):
+                why = f"repeats the name {name!r}" if name else "has no name"
+                notes.append(f"Column {position} {why}, and is now {new!r}.")
+        result.append(new)
+    return result
+
+
+def _decimal_mark(columns: list[Column], sep: str | None) -> str:
+    """Let numbers that can be read only one way, such as 3,5, settle those like 1,234."""
+
+    def only(mark: str, other: str, texts: Iterable[str]) -> int:
+        marked = (text for text in texts if mark in text or text.count(other) > 1)
+        sure = (t for t in marked if NUMBER[mark].fullmatch(t) and not NUMBER[other].fullmatch(t))
+        return len(list(islice(sure, 100)))
+
+    points = sum(only(".", ",", column.bare.values()) for column in columns)
+    commas = sum(only(",", ".", column.bare.values()) for column in columns)
+    if points or commas:
+        return "," if commas > points else "."
+    for column in columns:
+        for text, bare in column.bare.items():
+            # Where commas separate the values, a point is a decimal point.
+            if text not in column.words and ("," in bare or ("." in bare and sep != ",")):
+                raise ValueError(
+                    f"{column.locate({text})}. Pass decimal='.' to read it as "
+                    f"{to_number(bare, '.'):g}, or decimal=',' for {to_number(bare, ','):g}."
+                )
+    return "."

@@ -1,0 +1,38 @@
+"""The ways people write numbers."""
+
+import re
+
+Cell = str | float
+
+# Gaps in a column of numbers. Among words they may be categories: NA is also North America.
+NOT_AVAILABLE = re.compile(
+    r"n/?a|nan|null|<na>|\.|#(n/a|div/0!|value!|ref!|num!|null!|name\?)", re.IGNORECASE
+)
+THOUSANDS = {".": ", '’", ",": ". '’"}
+
+
+def _pattern(decimal: str) -> re.Pattern[str]:
+    point, group = re.escape(decimal), f"[{THOUSANDS[decimal]}]"
+    whole = rf"\d{{1,200}}|[1-9]\d{{0,2}}(?:{group}\d{{3}})+"
+    if decimal == ".":
+        whole += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # India's 12,34,567
+    exponent = r"[eE](?:-\d+|\+[12]?\d?\d|\d\d?)"  # 12E345 is a code, and too large for a float.
+    return re.compile(rf"[-+−]?(?:(?:{whole})(?:{point}\d*)?|{point}\d+)(?:{exponent})?")
+
+
+NUMBER = {decimal: _pattern(decimal) for decimal in THOUSANDS}
+
+
+def is_number(cell: Cell) -> bool:
+    """Tell whether a cell is a number under either decimal mark."""
+    if isinstance(cell, float):
+        return True
+    cell = cell.strip()
+    return bool(NUMBER["."].fullmatch(cell) or NUMBER[","].fullmatch(cell))
+
+
+def to_number(text: str, decimal: str) -> float:
+    """Convert text that matches `NUMBER[decimal]`."""
+    for mark in THOUSANDS[decimal]:
+        text = text.replace(mark, "")
+    return float(text.replace(decimal, ".").replace("−", "-"))

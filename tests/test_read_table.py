@@ -1,0 +1,232 @@
+"""Files as people save them, with the values a person would read from them."""
+
+import ast
+import csv
+import io
+import re
+from datetime import UTC, date, datetime
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ipywidgets import FileUpload
+from openpyxl import Workbook
+
+from knnlab import read_table
+from knnlab.datasets import reading, reading_rows
+
+pytestmark = pytest.mark.filterwarnings("ignore::knnlab.datasets.reading.TableNote")
+
+CLEAN = "kind,bill,mass\nAdelie,39.1,3750\nGentoo,46.5,4500\nAdelie,-7.25,3600\n"
+BIRDS = {
+    "kind": ["Adelie", "Gentoo", "Adelie"],
+    "bill": [39.1, 46.5, -7.25],
+    "mass": [3750, 4500, 3600],
+}
+BIRD_ROWS = [list(BIRDS), *zip(*BIRDS.values(), strict=True)]
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(source, **keywords):
+    frame = read_table(source.encode() if isinstance(source, str) else source, **keywords)
+    return {name: [None if pd.isna(v) else v for v in frame[name]] for name in frame}
+
+
+def workbook(**sheets):
+    book, file = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_every_kind_of_source(tmp_path, monkeypatch):
+    data = CLEAN.encode()
+    (tmp_path / "birds.csv").write_bytes(data)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    entry = {"name": "birds.csv", "type": "", "size": len(data), "content": memoryview(data)}
+    upload = FileUpload(value=[entry | {"last_modified": datetime.now(UTC)}])
+    files = [tmp_path / "birds.csv", "~/birds.csv", data, io.BytesIO(data), io.StringIO(CLEAN)]
+    for source in [*files, upload, upload.value, upload.value[0]]:
+        assert read_table(source).to_dict("list") == BIRDS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(CLEAN.replace(",", sep) for sep in [";", "\t", "|", "   ", " , "]),
+        *(CLEAN.replace("\n", end) for end in ["\r\n", "\r", "\n\n", ",\n", "\n,,\n"]),
+        "\ufeff" + CLEAN,
+        CLEAN.replace("Gentoo", ' "Gentoo" ').replace("-", "−"),
+        CLEAN.replace("3750", '"3,750"'),
+        EUROPEAN,
+        EUROPEAN.replace("3750", "3.750").replace("4500", "4\u202f500"),
+        "Birds, 2024\nBy Ann, Bo\n\n" + EUROPEAN,
+    ],
+)
+def test_ordinary_files_load_like_the_clean_one(text):
+    assert read(text) == BIRDS
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Birds\n" + CLEAN, "line 1 ('Birds')"),
+        ("Birds,,\n,,\n" + CLEAN, "line 1 ('Birds')"),
+        ("Exported,2024-01-05\n\n" + CLEAN, "line 1 ('Exported"),
+        ("sep=;\n" + EUROPEAN, "line 1 ('sep=;')"),
+        (CLEAN + "Source: a survey,,\n", "line 5 ('Source"),
+        (CLEAN + "kind,bill,mass\n", "line 5 ('kind"),
+        (CLEAN.replace("\n", ",\n"), "position [4]"),
+        (re.sub(r"(\d{4})", r"$\1", CLEAN), "'$'"),
+    ],
+)
+def test_whatever_is_skipped_is_noted_and_shown(text, note):
+    with pytest.warns(reading.TableNote, match=re.escape(note)):
+        frame = read_table(text.encode())
+    assert frame.to_dict("list") == BIRDS
+    assert note in frame.attrs["notes"][0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_clean_file_has_no_notes():
+    frame = read_table(CLEAN.encode())
+    assert frame.attrs["notes"] == []
+    assert [dtype.kind for dtype in frame.dtypes] == ["O", "f", "i"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a,b\nNone,1\nNA,NA\n?,2\n", {"a": ["None", "NA", None], "b": [1, None, 2]}),
+        ("5.1,3,x\n4.9,2,x\n", {"column_1": [5.1, 4.9], "column_2": [3, 2], "column_3": ["x"] * 2}),
+        ("a,y\na,n\nb,y\n", {"column_1": ["a", "a", "b"], "column_2": ["y", "n", "y"]}),
+        ("zip,n\n02134,1\n90210,2\n", {"zip": ["02134", "90210"], "n": [1, 2]}),
+        ("id,n\n12345678901234567,1\n", {"id": ["12345678901234567"], "n": [1]}),
+        (",a,a,a_2\n1,2,3,4\n", {"column_1": [1], "a": [2], "a_2_": [3], "a_2": [4]}),
+        ("day,n\n01/02/2024,1\n31.01.2024,2\n", {"day": ["01/02/2024", "31.01.2024"], "n": [1, 2]}),
+        ("x,y\n1.234,5\n", {"x": [1.234], "y": [5]}),
+        ("a,b\nx,p;q\ny,r;s\n", {"a": ["x", "y"], "b": ["p;q", "r;s"]}),
+        ("<b>,$x_1$\ncafe\u0301,鹤\n", {"<b>": ["café"], "$x_1$": ["鹤"]}),
+        ('"a"\t"b"\n"1"\t5\t"x"\n', {"column_1": [1], "a": [5], "b": ["x"]}),
+        ("q,n\nAverage,1\nAverage,2\n", {"q": ["Average", "Average"], "n": [1, 2]}),
+    ],
+)
+def test_values_that_are_easily_misread(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "place", "advice", "column", "expected"),
+    [
+        ("a,b\n1,x\nc. 2,y\n3,z\n", "Line 3 has 'c. 2'", "missing=['c. 2']", "a", [1, None, 3]),
+        ("a,b\n1,x\nNone,y\n", "Line 3 has 'None'", "text_columns=['a']", "a", ["1", "None"]),
+        ("a\n1\n07\n100\n", "Line 3 has '07'", "text_columns=['a']", "a", ["1", "07", "100"]),
+        ("a,b\n1,x\ninf,y\n2,z\n", "Line 3 has 'inf'", "missing=['inf']", "a", [1, None, 2]),
+        ("a;b\n1,234;x\n", "Line 2 has '1,234'", "decimal=','", "a", [1.234]),
+        ("a;b\n1,234;x\n", "Line 2 has '1,234'", "decimal='.'", "a", [1234]),
+        ("a;b\n1.234;x\n", "Line 2 has '1.234'", "decimal=','", "a", [1234]),
+        ("a\n1,5\n2,5\n", "Line 1 ('a')", "sep=';'", "a", [1.5, 2.5]),
+        ("land,2019,2020\nPeru,5,6\n", "Line 1 ('land", "header=True", "2019", [5]),
+        ("Ann,31\nBo,45\n", "Line 1 ('Ann, 31')", "header=False", "column_2", [31, 45]),
+        ("a,b;c\nd,e;f\n", "Line 1", "sep=';'", "c", ["f"]),
+        ("a,b\nmm,g\n1,2\n3,4\n", "Line 2 has 'mm'", "skip_lines=[2]", "a", [1, 3]),
+        (CLEAN + "Gentoo,1,5,9\n", "Line 5", "skip_lines=[5]", "mass", BIRDS["mass"]),
+        (CLEAN + "Gentoo,1\n", "Line 5", "keep_lines=[5]", "mass", [*BIRDS["mass"], None]),
+        (CLEAN + "Total,,11850\n", "Line 5 ('Total", "skip_lines=[5]", "mass", BIRDS["mass"]),
+        (CLEAN + "Total,1,2\n", "Line 5 ('Total", "keep_lines=[5]", "mass", [*BIRDS["mass"], 2]),
+        (CLEAN + ",78.35,11850\n", "Line 5", "skip_lines=[5]", "mass", BIRDS["mass"]),
+        ("a,b\né,1\n".encode("cp1252"), "Line 2", "encoding='cp1252'", "a", ["é"]),
+        ("a\tb\né\t1\n".encode("utf-16"), "Line 1", "encoding='utf-16'", "a", ["é"]),
+    ],
+)
+def test_the_keyword_in_the_message_settles_it(source, place, advice, column, expected):
+    with pytest.raises(ValueError, match=f"{re.escape(place)}.*{re.escape(advice)}"):
+        read(source)
+    keyword, value = advice.split("=")
+    assert read(source, **{keyword: ast.literal_eval(value)})[column] == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (b"", "empty"),
+        (b"a,b\n", "No data"),
+        (b'a,b\n1,"x\n2,y\n3,"z"\n', "Line 2 .* quote"),
+        (b'a,b\n1,x\n2,"y\n', "Line 3 .* quote"),
+        (b'[{"a": 1, "b": 2}]', "JSON"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        ("https://example.invalid/a.csv", "does not download"),
+        ((), "Upload one file"),
+    ],
+)
+def test_refusals_name_the_cause(source, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(source)
+
+
+def test_excel_cells_keep_their_meaning():
+    rows = [
+        ["x", "day", "ok", "zip"],
+        [1.234, date(2024, 2, 1), True, "02134"],
+        ["2,5", datetime(2024, 2, 1, 9, 30), False, 90210],
+    ]
+    assert read(workbook(data=rows)) == {
+        "x": [1.234, 2.5],
+        "day": ["2024-02-01", "2024-02-01 09:30:00"],
+        "ok": ["TRUE", "FALSE"],
+        "zip": ["02134", "90210"],
+    }
+
+
+def test_excel_messages_count_rows_as_excel_does():
+    rows = [[], [], [None, "a", "b"], [None, 1, 2], [None, "x", 3], [None, 4, 5]]
+    with pytest.raises(ValueError, match="Line 5 has 'x' in column 'a'"):
+        read(workbook(data=rows))
+
+
+def test_several_sheets():
+    frame = read_table(workbook(about=[["Read me"]], birds=[["Title"], *BIRD_ROWS], empty=[]))
+    assert frame.to_dict("list") == BIRDS
+    assert "left out 'about', 'empty'" in frame.attrs["notes"][0]
+    two = workbook(old=[["a", "b"], [1, 2]], new=BIRD_ROWS)
+    with pytest.raises(ValueError, match="sheet='old' or sheet='new'"):
+        read(two)
+    assert read(two, sheet="new") == BIRDS
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(ValueError, match="50 MB"):
+        read_table(bytes(50_000_001))
+    with pytest.raises(ValueError, match="5,000 columns"):
+        read("a," * 5001)
+    with pytest.raises(ValueError, match="XFD2002"):
+        read(workbook(data=[["a"], *[[]] * 2000, {"XFD": 1}]))
+    monkeypatch.setattr(reading_rows, "MAX_CELLS", 11)
+    with pytest.raises(ValueError, match="line 4 .* 11 cells"):
+        read(CLEAN)
+    monkeypatch.setattr(reading_rows, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(ValueError, match="Unpacked"):
+        read(workbook(data=BIRD_ROWS))
+
+
+WORDS = st.sampled_from(["None", "NA", "a, b", 'say "hi"', "x;y", "two\nlines", "鹤"])
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(
+    st.lists(st.tuples(WORDS, st.floats(-1e299, 1e299), st.integers(-999, 999)), min_size=1),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(".,"),
+)
+def test_what_the_csv_module_writes_comes_back(rows, sep, decimal):
+    file = io.StringIO()
+    written = [(word, repr(x).replace(".", decimal), n) for word, x, n in rows]
+    csv.writer(file, delimiter=sep).writerows([("w", "x", "n"), *written])
+    result = read(file.getvalue(), decimal=decimal, keep_lines=range(1000))
+    assert list(zip(*result.values(), strict=True)) == rows
