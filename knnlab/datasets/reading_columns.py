@@ -1,19 +1,21 @@
 """Decide which columns are numbers, and convert them."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import filterfalse, islice, repeat
 
 import numpy as np
 import pandas as pd
 
 from .reading_layout import tidy
-from .reading_numbers import NOT_AVAILABLE, NUMBER, Cell, is_number, to_number
+from .reading_numbers import NOT_AVAILABLE, NUMBER, UNITS, Cell, is_number, to_number
 from .reading_rows import Row
 
 # Whole numbers that conversion would damage: it drops leading zeros and rounds long ones.
 CODE = re.compile(r"0\d+|\d{16,}")
+MEASURE = re.compile(r"-?\d[\d.,]* ?[a-z°µ][a-zA-Z/]{0,4}")
 
 
 class Column:
@@ -23,16 +25,20 @@ class Column:
         self.name, self.lines = name, lines
         self.positions, distinct = pd.factorize(cells)
         self.values = [None if value in gaps else value for value in map(tidy, distinct)]
-        self.texts = [value for value in self.values if isinstance(value, str)]
-        self.not_available = set(filter(NOT_AVAILABLE.fullmatch, self.texts))
-        self.texts = [text for text in self.texts if text not in self.not_available]
-        self.unit = _shared_unit(self.texts) if self._is_all_text() else ""
-        # Each value that should be a number, as written and without its unit.
-        self.bare = {text: text.replace(self.unit, "").strip() for text in self.texts}
-        self.words = {text for text, bare in self.bare.items() if not is_number(bare)}
+        texts = [value for value in self.values if isinstance(value, str)]
+        self.has_fractions = any(map(isinstance, distinct, repeat(float)))
+        self.unit = _common_unit(texts)
+        # Most values are plain numbers, and need no second look.
+        self.unusual = list(filterfalse(NUMBER["."].fullmatch, texts))
+        self.not_available = set(filter(NOT_AVAILABLE.fullmatch, self.unusual))
+        self.texts = list(filterfalse(self.not_available.__contains__, texts))
+        self.words = {t for t in self.unusual if not is_number(self.bare(t))} - self.not_available
 
-    def _is_all_text(self) -> bool:
-        return not any(isinstance(value, float) for value in self.values)
+    def bare(self, text: str) -> str:
+        return text.replace(self.unit, "").strip() if self.unit else text
+
+    def is_all_digits(self) -> bool:
+        return not self.has_fractions and all(map(str.isdecimal, self.texts))
 
     def rows_with(self, values: Collection[str]) -> np.ndarray:
         return np.flatnonzero(np.array([v in values for v in self.values])[self.positions])
@@ -44,17 +50,17 @@ class Column:
 
     def is_mostly_numbers(self) -> bool:
         """By rows or by distinct values: "unknown" may fill most of a column of measurements."""
-        numbers = np.array(
-            [not (v is None or v in self.words or v in self.not_available) for v in self.values]
-        )
+        others = {None, *self.words, *self.not_available}
+        numbers = np.array([value not in others for value in self.values])
         if not numbers.any():
-            return not self.words and not self.not_available
-        by_rows = numbers[self.positions].sum() >= len(self.rows_with(self.words))
-        return bool(by_rows or numbers.sum() > len(self.words))
+            return others == {None}
+        if numbers.sum() > len(self.words):
+            return True
+        return bool(numbers[self.positions].sum() >= len(self.rows_with(self.words)))
 
     def holds_codes(self) -> bool:
         """Postal codes have one length; phone numbers nearly all start with a zero."""
-        if self.words or not self._is_all_text() or not all(map(str.isdecimal, self.texts)):
+        if not self.is_all_digits():
             return False
         codes = sum(bool(CODE.fullmatch(text)) for text in self.texts)
         return codes > 0 and (2 * codes >= len(self.texts) or len(set(map(len, self.texts))) == 1)
@@ -65,19 +71,25 @@ class Column:
                 f"{self.locate(self.not_available)}, kept as a category. "
                 f"If it means a gap, pass missing={sorted(self.not_available)}."
             )
+        if not self.unit and self.texts and all(map(MEASURE.fullmatch, self.texts)):
+            notes.append(f"{self.locate(self.texts[:1])}. Numbers with units are kept as text.")
         spellings: dict[str, str] = {}
         for text in self.texts:
-            if (other := spellings.setdefault(text.casefold().rstrip("."), text)) != text:
+            likeness = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+            if (other := spellings.setdefault(likeness, text)) != text:
                 notes.append(f"{self.locate({text})}, a different category from {other[:60]!r}.")
                 break
         values = [np.nan if value is None else str(value) for value in self.values]
         return np.array(values, dtype=object)[self.positions]
 
     def as_numbers(self, decimal: str, notes: list[str]) -> np.ndarray:
-        fits = NUMBER[decimal].fullmatch
-        strays = {text for text, bare in self.bare.items() if not fits(bare)}
-        if self._is_all_text() and all(map(str.isdecimal, self.texts)):
+        doubtful = self.unusual if decimal == "." else self.texts
+        strays = {t for t in doubtful if not NUMBER[decimal].fullmatch(self.bare(t))}
+        strays -= self.not_available
+        if self.is_all_digits():
             strays |= set(filter(CODE.fullmatch, self.texts))
+        if self.unit == "%":  # Beside 20%, a bare 0.5 may be 50% or 0.5%.
+            strays |= {text for text in self.texts if "%" not in text}
         if strays:
             raise ValueError(self._explain(strays, decimal))
         if self.not_available:
@@ -91,7 +103,9 @@ class Column:
     def _number(self, value: Cell | None, decimal: str) -> float:
         if isinstance(value, float):
             return value
-        return to_number(self.bare[value], decimal) if value in self.bare else np.nan
+        if value is None or value in self.not_available:
+            return np.nan
+        return to_number(self.bare(value), decimal)
 
     def _explain(self, strays: set[str], decimal: str) -> str:
         message = (
@@ -152,8 +166,9 @@ def _is_filled(cell: Cell) -> bool:
     return tidy(cell) != ""
 
 
-def _shared_unit(texts: list[str]) -> str:
-    return next((unit for unit in "$€£¥%" if texts and all(unit in text for text in texts)), "")
+def _common_unit(texts: list[str]) -> str:
+    joined = "".join(texts)
+    return next((unit for unit in UNITS if 2 * joined.count(unit) >= len(texts) > 0), "")
 
 
 def _unique(names: list[str], notes: list[str]) -> list[str]:
@@ -182,12 +197,13 @@ def _decimal_mark(columns: list[Column], sep: str | None) -> str:
         sure = (t for t in marked if NUMBER[mark].fullmatch(t) and not NUMBER[other].fullmatch(t))
         return len(list(islice(sure, 100)))
 
-    points = sum(only(".", ",", column.bare.values()) for column in columns)
-    commas = sum(only(",", ".", column.bare.values()) for column in columns)
+    points = sum(only(".", ",", map(c.bare, c.texts)) for c in columns)
+    commas = sum(only(",", ".", map(c.bare, c.unusual)) for c in columns)
     if points or commas:
         return "," if commas > points else "."
     for column in columns:
-        for text, bare in column.bare.items():
+        for text in column.texts:
+            bare = column.bare(text)
             # Where commas separate the values, a point is a decimal point.
             if text not in column.words and ("," in bare or ("." in bare and sep != ",")):
                 raise ValueError(

@@ -9,14 +9,14 @@ from statistics import multimode
 import numpy as np
 import pandas as pd
 
-from .reading_numbers import NOT_AVAILABLE, Cell, is_number
+from .reading_numbers import NOT_AVAILABLE, UNITS, Cell, is_number
 from .reading_rows import SAMPLE_ROWS, Row
 
 TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|mean|average|avg|median)\W*",
     re.IGNORECASE,
 )
-FOOTNOTE = re.compile(r"[#*©`]|(notes?|sources?)\b|\S+ \S+ \S+ \S", re.IGNORECASE)
+FOOTNOTE = re.compile(r"[#*©`]|(notes?|sources?)\b", re.IGNORECASE)
 
 
 def tidy(cell: Cell) -> Cell:
@@ -85,8 +85,10 @@ def _table_span(rows: list[Row], keep: Collection[int]) -> tuple[int, int]:
     def is_footnote(row: Row, above: Row) -> bool:
         text, *others = row.filled().values()
         apart = row.line > above.line + 1 and not is_number(text)
-        alone = not others and row.extent() < width and (width > 2 or len(row.cells) == 1)
-        return row.line not in keep and alone and bool(apart or FOOTNOTE.match(text))
+        # In a table of two columns, a lone sentence may be a text that lacks its label.
+        sentence = text.count(" ") > 2 and (width > 2 or len(row.cells) == 1)
+        alone = not others and row.extent() < width
+        return row.line not in keep and alone and bool(apart or sentence or FOOTNOTE.match(text))
 
     start, stop = 0, len(rows)
     while start + 1 < stop and is_title(rows[start], rows[start + 1]):
@@ -101,7 +103,7 @@ def _has_header(rows: list[Row], gaps: set[str]) -> bool | None:
 
     def values(row: Row) -> dict[int, str]:
         return {
-            i: str(tidy(text)).strip("$€£¥% ")
+            i: str(tidy(text)).strip(UNITS + " ")
             for i, text in row.filled().items()
             if text not in gaps and not NOT_AVAILABLE.fullmatch(text)
         }

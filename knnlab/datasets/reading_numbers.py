@@ -8,6 +8,7 @@ Cell = str | float
 NOT_AVAILABLE = re.compile(
     r"n/?a|nan|null|<na>|\.|#(n/a|div/0!|value!|ref!|num!|null!|name\?)", re.IGNORECASE
 )
+UNITS = "$€£¥%"
 THOUSANDS = {".": ", '’", ",": ". '’"}
 
 
@@ -33,6 +34,6 @@ def is_number(cell: Cell) -> bool:
 
 def to_number(text: str, decimal: str) -> float:
     """Convert text that matches `NUMBER[decimal]`."""
-    for mark in THOUSANDS[decimal]:
-        text = text.replace(mark, "")
-    return float(text.replace(decimal, ".").replace("−", "-"))
+    if not text.lstrip("-").replace(decimal, "").isdecimal():
+        text = re.sub(f"[{THOUSANDS[decimal]}]", "", text).replace("−", "-")
+    return float(text.replace(decimal, "."))

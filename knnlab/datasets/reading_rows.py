@@ -83,7 +83,7 @@ def _split(lines: list[str], sep: str, notes: list[str]) -> Iterator[Row]:
 
 def _separator(lines: list[str]) -> str:
     """Choose what splits the first lines evenly; among equals, what leaves the most numbers."""
-    scores = {}
+    scores: dict[str, tuple[bool, float, float]] = {}
     for sep in ",;\t| ":
         rows: list[Row] = []
         with suppress(ValueError):  # Quotes look broken under the wrong separator.
