@@ -111,6 +111,7 @@ def test_a_clean_file_has_no_notes():
         (",a,a,a_2\n1,2,3,4\n", {"column_1": [1], "a": [2], "a_2_": [3], "a_2": [4]}),
         ("day,n\n01/02/2024,1\n31.01.2024,2\n", {"day": ["01/02/2024", "31.01.2024"], "n": [1, 2]}),
         ("a,b\nx,1\ny,2\nSource: us,\n", {"a": ["x", "y"], "b": [1, 2]}),
+        ("1.5,\n2.5,3\n", {"column_1": [1.5, 2.5], "column_2": [None, 3]}),
         ("x,y\n1.234,5\n", {"x": [1.234], "y": [5]}),
         ("a,b\nx,p;q\ny,r;s\n", {"a": ["x", "y"], "b": ["p;q", "r;s"]}),
         ("<b>,$x_1$\ncafe\u0301,鹤\n", {"<b>": ["café"], "$x_1$": ["鹤"]}),
@@ -206,6 +207,8 @@ def test_several_sheets():
 def test_limits(monkeypatch):
     with pytest.raises(ValueError, match="50 MB"):
         read_table(bytes(50_000_001))
+    with pytest.raises(ValueError, match="2,000,000 lines"):
+        read("1\n" * 2_000_001)
     with pytest.raises(ValueError, match="5,000 columns"):
         read("a," * 5001)
     with pytest.raises(ValueError, match="XFD2002"):

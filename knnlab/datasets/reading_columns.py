@@ -115,8 +115,11 @@ class Column:
         )
         if len(strays) <= 10:
             message += f" To read such cells as gaps, pass missing={sorted(strays)}."
-        if list(self.rows_with(strays)) == [0]:
-            message += f" If the line holds units or headings, pass skip_lines={self.lines[:1]}."
+        if len(rows := self.rows_with(strays)) == 1:
+            message += (
+                f" If the line is not data, pass skip_lines={[self.lines[rows[0]]]}; "
+                "if it holds the column names, skip the lines above it."
+            )
         return message
 
 

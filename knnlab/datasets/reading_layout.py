@@ -80,7 +80,8 @@ def _table_span(rows: list[Row], keep: Collection[int]) -> tuple[int, int]:
     def is_title(row: Row, below: Row) -> bool:
         sparse = 2 * len(row.filled()) <= width or below.line > row.line + 1
         comment = str(row.cells[0]).startswith("#") and len(row.cells) != len(below.cells)
-        return row.line not in keep and row.extent() < width and (sparse or comment)
+        words = not all(map(is_number, row.filled().values()))
+        return row.line not in keep and row.extent() < width and words and (sparse or comment)
 
     def is_footnote(row: Row, above: Row) -> bool:
         text, *others = row.filled().values()

@@ -18,6 +18,7 @@ from .reading_numbers import Cell, is_number
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 250_000_000
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 500_000, 5_000, 5_000_000
+MAX_LINES = 2_000_000  # Excel may add a million blank ones.
 MAX_SHEET_AREA = 25_000_000
 SAMPLE_ROWS = 200
 EXCEL_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
@@ -54,6 +55,8 @@ def text_rows(text: str, sep: str | None, notes: list[str]) -> tuple[list[Row], 
     if hint := re.match(r'"?sep=([^"\r\n])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         notes.append(f"Skipped line 1 ({hint[0]!r}), which tells Excel the separator.")
         sep, text = sep or hint[1], text[hint.end() :]
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise ValueError(f"The file is over the limit of {MAX_LINES:,} lines. Save fewer rows.")
     lines = io.StringIO(text, newline=None).readlines()
     sep = sep or _separator(lines)
     return _within_limits(_split(lines, sep, notes)), sep
