@@ -157,19 +157,20 @@ class Lesson:
 
     def command(self, name):
         """Run one of JupyterLab's commands and wait until it has finished."""
+        self._finish(f"jupyterapp.commands.execute({json.dumps(name)})")
+
+    def _finish(self, promise):
         # Awaiting the promise in evaluate() would have no time limit.
         self.page.evaluate(
-            """name => {
+            f"""() => {{
                 window.outcome = null;
-                jupyterapp.commands.execute(name).then(
-                    () => { window.outcome = "done" }, error => { window.outcome = `${error}` });
-            }""",
-            name,
+                {promise}.then(() => "done", String).then(text => {{ window.outcome = text }});
+            }}"""
         )
         outcome = self.page.wait_for_function("window.outcome", polling=50).json_value()
         # A cell that raises stops Run All. That is for errors() to report.
         if outcome != "done" and "KernelReplyNotOK" not in outcome:
-            raise RuntimeError(f"{name} failed: {outcome}")
+            raise RuntimeError(f"{promise} failed: {outcome}")
 
     def wait_until_idle(self):
         self.page.wait_for_function(
@@ -188,7 +189,7 @@ class Lesson:
 
     def save(self):
         """Save the notebook, and return what is now on disk."""
-        self.page.evaluate(f"{PANEL}.context.save()")
+        self._finish(f"{PANEL}.context.save()")
         return json.loads(self.path.read_bytes())
 
     def cells(self):

@@ -1,6 +1,7 @@
 """The server that `knnlab start` runs. No browser is needed."""
 
 import json
+import os
 import sys
 import urllib.error
 from dataclasses import replace
@@ -32,7 +33,8 @@ def test_another_python3_kernel_is_not_used(server):
     spec = {"argv": ["other-python"], "display_name": "Other", "language": "python"}
     (other / "kernel.json").write_text(json.dumps(spec))
     offered = server.request("GET", "api/kernelspecs")["kernelspecs"]
-    assert [kernel["spec"]["argv"][0] for kernel in offered.values()] == [sys.executable]
+    (python,) = (kernel["spec"]["argv"][0] for kernel in offered.values())
+    assert os.path.normpath(python) == os.path.normpath(sys.executable)
 
 
 def test_it_does_not_ask_about_jupyter_news(server):

@@ -49,7 +49,8 @@ def test_a_reopened_notebook_shows_the_picture(lab):
 
     with lab.open("widget.ipynb") as lesson:
         assert lesson.run_all().errors() == []
-        assert WIDGET_VIEW not in json.dumps(lesson.save())
+        for _ in range(2):  # JupyterLab must not take the hook's change for someone else's edit.
+            assert WIDGET_VIEW not in json.dumps(lesson.save())
         lesson.cell(0).get_by_role("button", name="Alive").wait_for()
 
     with lab.open("widget.ipynb") as lesson:
