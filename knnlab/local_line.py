@@ -1,0 +1,60 @@
+"""Fit a weighted line, or plane, through each query's neighbors."""
+
+import numpy as np
+
+from knnlab.neighbors import TOLERANCE
+from knnlab.table import Array
+
+FLAT = 1e-12  # a direction with a smaller share of the neighbors' variance has no slope
+
+
+def local_line(queries: Array, x: Array, y: Array, weights: Array, stretch: Array) -> Array:
+    """Return each line's height at its query.
+
+    `x` is indexed by query, feature and neighbor; `y` and `weights` by query and neighbor.
+    `stretch` converts each feature to the metric's units.
+    """
+    weights = (weights / weights.sum(axis=1, keepdims=True))[:, None, :]
+    # Measured from one of the neighbors, values around 1e9 keep their last digits.
+    anchor = np.take_along_axis(x, weights.argmax(axis=2, keepdims=True), axis=2)
+    has_gaps = np.isnan(x).any()
+    if has_gaps:
+        anchor = np.where(np.isnan(anchor), np.fmin.reduce(x, axis=2, keepdims=True), anchor)
+    x = x - anchor
+    if has_gaps:
+        x = _gaps_filled_with_mean(x, weights)
+    center, mean = np.vecdot(x, weights), np.vecdot(y, weights[:, 0])
+    x -= center[..., None]
+    weighted = x * weights
+    covariance = np.vecdot(weighted[:, :, None], x[:, None]) * np.outer(stretch, stretch)
+    with_y = np.vecdot(weighted, (y - mean[:, None])[:, None]) * stretch
+    offset = np.nan_to_num(queries - anchor[..., 0] - center) * stretch
+    return mean + np.vecdot(_slopes(covariance, with_y, offset), offset)
+
+
+def _gaps_filled_with_mean(x: Array, weights: Array) -> Array:
+    gaps, known = np.isnan(x), np.nan_to_num(x)
+    present = np.vecdot(~gaps, weights)
+    means = np.vecdot(known, weights) / np.where(present > 0, present, 1)
+    return np.where(gaps, means[..., None], known)
+
+
+def _slopes(covariance: Array, with_y: Array, offset: Array) -> Array:
+    """Least-squares slopes, which are 0 in any direction that the neighbors do not spread in."""
+    spread = np.sqrt(np.diagonal(covariance, axis1=1, axis2=2))
+    spread = np.where(spread > TOLERANCE * np.abs(offset), spread, np.inf)
+    if spread.shape[1] == 1:
+        return with_y / spread / spread
+    # Dividing by the spreads keeps a column in tiny units from looking flat beside a large one.
+    varies = np.isfinite(spread)
+    correlation = covariance / spread[:, :, None] / spread[:, None, :]
+    correlation += np.eye(spread.shape[1]) * ~varies[:, None]
+    sound = np.linalg.eigvalsh(correlation)[:, 0] > FLAT
+    slopes = np.empty_like(with_y)
+    solved = np.linalg.solve(correlation[sound], (with_y / spread)[sound, :, None])
+    slopes[sound] = solved[..., 0] / spread[sound]
+    if not sound.all():
+        usable = (covariance * varies[:, None] * varies[:, :, None])[~sound]
+        inverse = np.linalg.pinv(usable, rcond=FLAT, hermitian=True)
+        slopes[~sound] = np.vecdot(inverse, with_y[~sound, None])
+    return slopes

@@ -1,0 +1,149 @@
+"""Find the neighbors, quickly. Nothing in this package changes an answer, only how soon it comes.
+
+Each index draws up a shortlist that is sure to hold every neighbor. The exact distances on
+that shortlist then decide. Everything works in blocks, so memory never grows as rows × queries.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from knnlab.neighbors import Neighbors
+from knnlab.search.blocks import BLOCK, blocks, in_parallel
+from knnlab.search.duplicates import distinct
+from knnlab.search.estimates import Estimates
+from knnlab.search.exact import Exact
+from knnlab.search.scan import Scan
+from knnlab.search.tree import Tree
+from knnlab.search.window import Window
+from knnlab.space import Space
+from knnlab.table import Array
+
+WORTH_AN_INDEX = 16  # queries; fewer are answered sooner than an index is built
+SMALL = 50_000  # cells to compare; the same goes for less work than this
+WORTH_A_WINDOW = 24  # neighbors
+WORTH_THREADS = 2_000_000  # cells to compare
+
+
+class Search:
+    """The stored points of a model, and the fastest way to search them."""
+
+    def __init__(self, space: Space, points: Array, copies: Array | None = None) -> None:
+        self.space, self.points = space, points
+        self.copies = np.ones(len(points), dtype=int) if copies is None else copies
+        self.row_count = int(self.copies.sum())
+        self.asked = 0
+        self.exact = Exact(space, points)
+
+    def answer(
+        self, work: Callable[[Array], tuple[Array, ...]], queries: Array, k: int, width: int
+    ) -> tuple[Array, ...]:
+        """Call `work` on blocks of distinct queries, and join what it returns for each query.
+
+        `width` is how many numbers `work` holds per query, which sets the size of a block.
+        """
+        queries, _, copy_of = distinct(queries)
+        self.asked += len(queries)
+        comparisons = self.points.size
+        if k < self.row_count and not self._suits_window(queries, k):
+            comparisons = self._index(queries).cost(k)  # also builds it, before any thread needs it
+        heavy = len(queries) * comparisons > WORTH_THREADS and not callable(self.space.metric)
+        parts = in_parallel(work, queries, max(1, 8 * BLOCK // width), heavy)
+        joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        return tuple(part if copy_of is None else part[copy_of] for part in joined)
+
+    def ranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
+        """Yield, block by block, at least the k nearest points of each query, nearest first."""
+        index = self._index(queries) if k < self.row_count else Scan(self.exact)
+        for asked, points, distances in index.shortlists(queries, k, k_counts):
+            copies = self.copies[points] * (points >= 0)
+            if distances is None:
+                distances = self._measure(queries[asked], points)
+            yield Neighbors.ranked(asked, points, np.where(copies, distances, np.inf), copies)
+
+    def unranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors] | None:
+        """Yield the k nearest in any order, if that saves time. Otherwise return None."""
+        if k >= self.row_count:
+            return self._everything(queries)
+        if k_counts == "rows" and self._suits_window(queries, k):
+            return self._window.neighbors(queries, k)
+        return None
+
+    def diameter(self, neighbors: Neighbors) -> Array:
+        """The largest distance between any two of a query and its neighbors."""
+        if len(neighbors.points) == 1 and neighbors.copies.sum() == self.row_count:
+            return np.maximum(neighbors.radius, self._whole_diameter)
+        widest = neighbors.radius.copy()
+        if self.points.shape[1] == 1 and self.exact.points_are_geometry:
+            x = np.where(neighbors.copies > 0, self.points[neighbors.points, 0], np.nan)
+            ends = (extreme(x, axis=1, keepdims=True) for extreme in (np.nanmin, np.nanmax))
+            return np.maximum(widest, self.space.distance(*ends)[:, None])
+        for j in range(1, neighbors.points.shape[1]):
+            rows = np.flatnonzero(neighbors.copies[:, j])
+            across = self._measure(
+                self.points[neighbors.points[rows, j]], neighbors.points[rows, :j]
+            )
+            widest[rows, 0] = np.maximum(widest[rows, 0], across.max(axis=1))
+        return widest
+
+    def columns_of(self, points: Array, columns: Any) -> Array:
+        """Some numeric columns of each query's points, indexed by query, column and point."""
+        gathered = [np.asarray(self.points[:, j][points], dtype=float) for j in columns]
+        return gathered[0][:, None] if len(gathered) == 1 else np.stack(gathered, axis=1)
+
+    def _measure(self, queries: Array, points: Array) -> Array:
+        """Exact distances from each query to its own row of points."""
+        distances = np.empty(points.shape)
+        cells = self.points.shape[1]
+        for columns in blocks(points.shape[1], cells):
+            for rows in blocks(len(points), cells * points[:1, columns].size):
+                chosen = self.points[points[rows, columns]]
+                distances[rows, columns] = self.space.distance(queries[rows, None], chosen)
+        return distances
+
+    def _everything(self, queries: Array) -> Iterator[Neighbors]:
+        asked, points = np.arange(len(queries)), np.arange(len(self.points))[None]
+        for block in blocks(len(queries), len(self.points)):
+            distances = self.exact.distances(queries[block])
+            radius = distances.max(axis=1, keepdims=True)
+            yield Neighbors(asked[block], points, distances, self.copies[None], radius)
+
+    def _index(self, queries: Array) -> Scan | Tree:
+        small = self.asked * self.points.size < SMALL
+        if self.asked < WORTH_AN_INDEX or small or callable(self.space.metric):
+            return Scan(self.exact)
+        if Tree.suits(self.space, self.points) and self.exact.is_geometry(queries):
+            return self._tree
+        return self._estimates if self.space.power in (1, 2, np.inf) else Scan(self.exact)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self.space, self.points)
+
+    @cached_property
+    def _estimates(self) -> Scan:
+        return Scan(Estimates(self.space, self.points))
+
+    def _suits_window(self, queries: Array, k: int) -> bool:
+        line = self.points.shape[1] == 1 and self.space.stretch[0] > 0
+        wide = k >= WORTH_A_WINDOW and self.space.metric != "cosine"
+        return line and wide and self.exact.is_geometry(queries)
+
+    @cached_property
+    def _window(self) -> Window:
+        return Window(self.points[:, 0], self.copies, self.space.stretch[0])
+
+    @cached_property
+    def _whole_diameter(self) -> float:
+        points, space = self.points, self.space
+        if self.exact.points_are_geometry and space.power >= 1 and space.metric != "cosine":
+            # Two points are no farther apart than their two distances from the middle added up,
+            # so only points near the rim can beat a good first guess.
+            middle = (points.min(axis=0) + points.max(axis=0)) / 2
+            (out,) = self.exact.distances(middle[None])
+            guess = self.exact.distances(points[[out.argmax()]]).max()
+            points = points[out + out.max() >= guess * (1 - 1e-6)]
+        rim = Exact(space, points)
+        return max(rim.distances(points[block]).max() for block in blocks(len(points), len(points)))

@@ -1,0 +1,55 @@
+"""The exact distance from each query to every stored point."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from knnlab.metrics import one_minus_cosine
+from knnlab.search.blocks import BLOCK, blocks
+from knnlab.space import Space
+from knnlab.table import Array
+
+
+class Exact:
+    """Fills a scan's table with true distances. It needs no preparation and suits any metric."""
+
+    dtype: np.dtype[Any] = np.dtype(float)
+    fraction = 1e-7  # enough to keep ties together
+
+    def __init__(self, space: Space, points: Array) -> None:
+        self.space, self.points = space, points
+        self.table_size = 4 * BLOCK
+
+    @cached_property
+    def points_are_geometry(self) -> bool:
+        """Whether the points are all numbers, without gaps, under a built-in metric."""
+        space = self.space
+        if callable(space.metric) or space.categorical.any():
+            return False
+        return not (space.allows_gaps and np.isnan(self.points).any())
+
+    def is_geometry(self, queries: Array) -> bool:
+        return self.points_are_geometry and not (self.space.allows_gaps and np.isnan(queries).any())
+
+    def distances(self, queries: Array) -> Array:
+        space = self.space
+        if space.power in (1, 2) and self.is_geometry(queries):
+            weights = None if (space.stretch == 1).all() else space.stretch**space.power
+            name = "cityblock" if space.power == 1 else "euclidean"
+            if space.metric == "cosine":
+                return one_minus_cosine(cdist(queries, self.points))
+            return cdist(queries, self.points, name, w=weights)
+        distances = np.empty((len(queries), len(self.points)))
+        for block in blocks(len(self.points), queries.size):
+            distances[:, block] = space.distance(queries[:, None], self.points[block])
+        return distances
+
+    def fill(self, table: Array, queries: Array) -> Array:
+        """Write the distances into `table`, and return how far off each query's may be."""
+        table[:] = self.distances(queries)
+        return np.zeros(len(queries))
+
+    def to_distances(self, values: Array) -> Array | None:
+        return values

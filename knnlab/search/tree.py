@@ -1,0 +1,55 @@
+"""In a few dimensions, a k-d tree rules out most points without measuring them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from knnlab.search.blocks import BLOCK, blocks
+from knnlab.search.bounds import Shortlist, reach
+from knnlab.space import Space
+from knnlab.table import Array
+
+
+class Tree:
+    """Shortlists from SciPy's k-d tree."""
+
+    @staticmethod
+    def suits(space: Space, points: Array) -> bool:
+        """A tree needs twice the points for each added dimension, and powers that stay finite."""
+        count, dimensions = points.shape
+        enough = dimensions <= 3 or (dimensions <= 12 and count >= 100 * 2**dimensions)
+        return enough and (1 <= space.power <= 4 or space.power == np.inf)
+
+    def __init__(self, space: Space, points: Array) -> None:
+        self.space = space
+        self.is_exact = bool((space.stretch == 1).all()) and space.metric != "cosine"
+        self.origin = 0 if self.is_exact else points[0]
+        self.tree = cKDTree(self._coordinates(points), balanced_tree=False, compact_nodes=False)
+
+    def cost(self, k: int) -> int:
+        """Roughly how many cells a scan could compare in the time of one query."""
+        return 50 * (k + 4) * self.tree.m
+
+    def shortlists(self, queries: Array, k: int, k_counts: str) -> Iterator[Shortlist]:
+        where = self._coordinates(queries)
+        error = np.einsum("ij->i", np.abs(where)) * (0 if self.is_exact else 1e-15)
+        waiting, width = np.arange(len(queries)), k + 1
+        while len(waiting):
+            width, unfinished = min(width, self.tree.n), []
+            for block in blocks(len(waiting), width, BLOCK):
+                asked = waiting[block]
+                found = self.tree.query(where[asked], width, p=self.space.power)
+                distances, points = (part.reshape(-1, width) for part in found)
+                # If the last point found may still tie with the k-th, so may the next one.
+                done = distances[:, -1] > reach(distances, k, k_counts, error[asked], 1e-7)
+                if width == self.tree.n or done.all():
+                    yield asked, points, distances if self.is_exact else None
+                    continue
+                unfinished.append(asked[~done])
+                if done.any():
+                    yield asked[done], points[done], distances[done] if self.is_exact else None
+            waiting, width = np.concatenate(unfinished or [waiting[:0]]), width * 3
+
+    def _coordinates(self, rows: Array) -> Array:
+        return rows if self.is_exact else (rows - self.origin) * self.space.stretch

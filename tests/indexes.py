@@ -1,0 +1,27 @@
+"""Small test tables never reach the search's shortcuts, so these force each one in turn."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from knnlab import search
+from knnlab.search import duplicates, estimates
+
+INDEXES = ["exact", "tree", "estimates", "no lookups"]
+
+
+@contextmanager
+def forced(index):
+    with pytest.MonkeyPatch.context() as patch:
+        if index != "exact":
+            patch.setattr(search, "WORTH_AN_INDEX", 0)
+            patch.setattr(search, "SMALL", 0)
+            patch.setattr(search, "WORTH_A_WINDOW", 1)
+            patch.setattr(duplicates, "SAMPLE", 2)
+            patch.setattr(duplicates, "_has_many_repeats", lambda rows: True)
+        if index in ("estimates", "no lookups"):
+            patch.setattr(search.Tree, "suits", lambda space, points: False)
+        if index == "no lookups":
+            patch.setattr(estimates, "LARGEST_LOOKUP", 0)
+            patch.setattr("knnlab.space.LARGEST_TABLE", 0)
+        yield
