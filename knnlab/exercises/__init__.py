@@ -1,0 +1,1 @@
+"""The checker, and one module of exercises and questions for each lesson."""

@@ -1,0 +1,218 @@
+"""Three kinds of exercise: write a function, work out a value, or find an example.
+
+An exercise is data: a right answer, inputs to try, and the mistakes that people really make.
+A mistake is a function like the right one, and its docstring is what the learner is told.
+The learner's function or variable has the name of the right one.
+"""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from knnlab.exercises.attempt import Attempt, attempt, is_blank
+from knnlab.exercises.comparing import plain, same, shown
+from knnlab.exercises.display import Markdown, show_source
+from knnlab.exercises.result import Result
+
+Function = Callable[..., Any]
+Arguments = tuple[Any, ...]
+Random = np.random.Generator
+
+BLANK = Result("not attempted", "Replace the `...` with your answer, then run the cell again.")
+
+
+@dataclass(repr=False)
+class Task:
+    """What every kind of exercise has."""
+
+    right: Function
+    _: KW_ONLY
+    hints: Sequence[str]
+    mistakes: Sequence[Function] = ()
+    takeaway: str = ""  # said after "Correct."
+    points: int = 1
+    tolerance: float = 1e-9
+    hints_given: int = field(default=0, init=False)
+
+    @property
+    def name(self) -> str:
+        return self.right.__name__
+
+    def __repr__(self) -> str:
+        return f"Use .check({self.name}), .hint() or .solution() on this exercise."
+
+    def check(self, answer: Any) -> Result:
+        """Say whether the answer is not attempted, not yet right, or correct."""
+        raise NotImplementedError
+
+    def hint(self) -> Markdown:
+        """Show one more hint than last time."""
+        self.hints_given = min(self.hints_given + 1, len(self.hints))
+        given = enumerate(self.hints[: self.hints_given], start=1)
+        return Markdown("\n\n".join(f"**Hint {n} of {len(self.hints)}.** {h}" for n, h in given))
+
+    def solution(self) -> Markdown:
+        """Show the source of the answer that the checker itself uses."""
+        return show_source(self.right)
+
+    def _named(self, behaves_like: Callable[[Function], bool]) -> str:
+        found = next(filter(behaves_like, self.mistakes), None)
+        return " ".join((found.__doc__ or "").split()) if found else ""
+
+
+@dataclass(repr=False, kw_only=True)
+class Exercise(Task):
+    """The learner writes a function. `inputs` yields arguments for it, small ones included."""
+
+    inputs: Callable[[Random], Iterable[Arguments]]
+    points: int = 2
+    # Where several results are right: a test of (result, *arguments), instead of equality.
+    accepts: Callable[..., bool] | None = None
+
+    def check(self, answer: Any, seed: int = 0) -> Result:
+        if is_blank(answer):
+            return BLANK
+        if not callable(answer):
+            message = f"Pass the function itself, with no brackets after it: `check({self.name})`."
+            return Result("not yet", message)
+        cases = list(self.inputs(np.random.default_rng(seed)))
+        expected = [self.right(*case) for case in cases]
+        # Code written for lists and code written for arrays are equally right.
+        trials = []
+        for form in (lambda value: value, _as_array, plain):
+            attempts = [attempt(answer, tuple(map(form, case))) for case in cases]
+            trial = zip(cases, expected, attempts, strict=True)
+            failures = [outcome for outcome in trial if not self._passes(*outcome)]
+            if not failures:
+                return Result("correct", self.takeaway)
+            trials.append((sum(bool(made.error) for made in attempts), attempts, failures))
+        _, attempts, failures = min(trials, key=lambda trial: trial[0])
+        if all(made.value is ... for made in attempts):
+            return BLANK
+        mistake = self._named(lambda wrong: self._behaves_like(wrong, cases, attempts))
+        return self._report(*min(failures, key=lambda failure: _size(failure[0])), mistake)
+
+    def _passes(self, case: Arguments, expected: Any, made: Attempt) -> bool:
+        if made.error:
+            return False
+        if self.accepts is None:
+            return same(expected, made.value, self.tolerance)
+        return bool(attempt(self.accepts, (made.value, *case)).value)
+
+    def _behaves_like(self, wrong: Function, cases: list[Arguments], made: list[Attempt]) -> bool:
+        for case, yours in zip(cases, made, strict=True):
+            its = attempt(wrong, case)
+            if its.error.partition(":")[0] != yours.error.partition(":")[0]:
+                return False
+            if not same(its.value, yours.value, self.tolerance):
+                return False
+        return True
+
+    def _report(self, case: Arguments, expected: Any, made: Attempt, mistake: str) -> Result:
+        names = inspect.signature(self.right).parameters
+        given = "\n".join(
+            f"{name} = {shown(value)}" for name, value in zip(names, case, strict=False)
+        )
+        evidence = {"given": given, "for example" if self.accepts else "expected": shown(expected)}
+        if made.error:
+            message, evidence["raised"] = "Your function stopped with an error.", made.error
+        else:
+            message, evidence["yours"] = "Work this case by hand, and compare.", shown(made.value)
+            if made.value is None:
+                message = "Your function gave nothing back. Does it end with `return`?"
+        if made.printed:
+            evidence["printed"] = made.printed.strip()[:300]
+        return Result("not yet", mistake or message, evidence)
+
+
+@dataclass(repr=False, kw_only=True)
+class Calculation(Task):
+    """The learner works out a value from the numbers `given`, which `prompt` shows.
+
+    `prompt` is Markdown with a {field} per number, or a function of them that returns Markdown.
+    `vary` draws other numbers, so that each student in a class can have their own.
+    """
+
+    prompt: str | Callable[..., str]
+    given: Mapping[str, Any] = field(default_factory=dict)
+    vary: Callable[[Random], Mapping[str, Any]] | None = None
+
+    def ask(self) -> Markdown:
+        write = self.prompt.format if isinstance(self.prompt, str) else self.prompt
+        return Markdown(write(**self.given))
+
+    def varied(self, seed: int) -> Self:
+        """The same exercise on other numbers, where no known mistake gives the right value."""
+        random = np.random.default_rng(seed)
+        while self.vary is not None:
+            other = replace(self, given=self.vary(random))
+            value = other.right(**other.given)
+            if not other._named(lambda wrong: other._gives(wrong, value)):  # noqa: B023
+                return other
+        return self
+
+    def check(self, answer: Any) -> Result:
+        if is_blank(answer):
+            return BLANK
+        if self._gives(self.right, answer):
+            return Result("correct", self.takeaway)
+        message = self._named(lambda wrong: self._gives(wrong, answer))
+        expected = plain(self.right(**self.given))
+        if not message and _kind(expected) != _kind(plain(answer)):
+            message = f"The answer should be {_kind(expected)}."
+        fallback = "That is not the value. Go through the steps again, or ask for a hint."
+        return Result("not yet", message or fallback, {"yours": shown(answer)})
+
+    def solution(self) -> Markdown:
+        value = shown(self.right(**self.given))
+        return Markdown(f"{super().solution()}\n\nHere that gives `{value}`.")
+
+    def _gives(self, function: Function, answer: Any) -> bool:
+        return same(function(**self.given), answer, self.tolerance)
+
+
+@dataclass(repr=False, kw_only=True)
+class Challenge(Task):
+    """The learner finds any value with some property. `right` returns one such value.
+
+    `objection` takes an answer, and returns what is wrong with it, or None.
+    """
+
+    objection: Callable[[Any], str | None]
+    points: int = 2
+
+    def check(self, answer: Any) -> Result:
+        if is_blank(answer):
+            return BLANK
+        made, evidence = attempt(self.objection, (answer,)), {"yours": shown(answer)}
+        if made.error:
+            message = "That could not be tried. Does it have the form that the exercise asks for?"
+            return Result("not yet", message, evidence | {"raised": made.error.split("\nat: ")[0]})
+        if made.value is None:
+            return Result("correct", self.takeaway)
+        return Result(
+            "not yet", self._named(lambda wrong: same(wrong(), answer)) or made.value, evidence
+        )
+
+
+def _as_array(value: Any) -> Any:
+    """A list as an array, unless that would turn its numbers into text."""
+    if not isinstance(value, list):
+        return value
+    array = attempt(np.array, (value,)).value
+    return array if array is not None and same(value, array) else value
+
+
+def _size(case: Arguments) -> int:
+    return len(repr(plain(case)))
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, list | tuple | set):
+        return f"a list of {len(value)} values"
+    if isinstance(value, dict):
+        return f"a dictionary with the keys {list(value)}"
+    return "text in quotes" if isinstance(value, str) else "a number" if np.isscalar(value) else "?"

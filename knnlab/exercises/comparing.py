@@ -1,0 +1,69 @@
+"""Compare an answer with the expected one by value, whatever container holds it."""
+
+from collections.abc import Mapping, Set
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+LONGEST = 300  # characters of a value shown in feedback
+
+
+def plain(value: Any) -> Any:
+    """The same value in built-in types."""
+    if isinstance(value, np.ndarray | np.generic | pd.Series | pd.Index):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {plain(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        kind = next(kind for kind in (list, tuple, set) if isinstance(value, kind))
+        return kind(map(plain, value))
+    if isinstance(value, range | pd.api.extensions.ExtensionArray):
+        return plain(list(value))
+    return value
+
+
+def same(expected: Any, actual: Any, tolerance: float = 1e-9) -> bool:
+    """Numbers agree within `tolerance`, or to nine digits. Order counts, except in a set."""
+    if isinstance(expected, Mapping) and isinstance(actual, pd.Series):
+        actual = actual.to_dict()
+    expected, actual = (
+        plain(value.to_numpy() if isinstance(value, pd.DataFrame) else value)
+        for value in (expected, actual)
+    )
+    if isinstance(expected, dict):
+        return (
+            isinstance(actual, dict)
+            and actual.keys() == expected.keys()
+            and all(same(item, actual[key], tolerance) for key, item in expected.items())
+        )
+    if isinstance(expected, Set | list | tuple):
+        if not isinstance(actual, Set | list | tuple) or len(actual) != len(expected):
+            return False
+        if isinstance(expected, Set):
+            return all(any(same(one, other, tolerance) for other in actual) for one in expected)
+        pairs = zip(expected, actual, strict=True)
+        return not isinstance(actual, Set) and all(same(*pair, tolerance) for pair in pairs)
+    if isinstance(actual, list) and len(actual) == 1:  # such as model.predict([row])
+        return same(expected, actual[0], tolerance)
+    if isinstance(expected, Real) and isinstance(actual, Real):
+        close = np.isclose(float(actual), float(expected), 1e-9, tolerance, equal_nan=True)
+        return bool(close)
+    return type(actual) is type(expected) and bool(actual == expected)
+
+
+def shown(value: Any) -> str:
+    """A value as a learner would type it, cut short if it is long."""
+    if isinstance(value, pd.DataFrame):
+        return f"<a table of {len(value)} rows and {value.shape[1]} columns>"
+    text = repr(_rounded(plain(value)))
+    return text if len(text) <= LONGEST else text[:LONGEST] + " …"
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(map(_rounded, value))
+    return float(f"{value:.7g}") if isinstance(value, float) else value

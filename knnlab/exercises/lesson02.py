@@ -1,0 +1,222 @@
+"""Lesson 02: neighbors and votes."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from knnlab import datasets, metrics
+from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+from knnlab.predictors import KNNClassifier
+
+Point = Sequence[float]
+SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
+
+more_neighbors = Question(
+    "The star's three nearest birds are all Chinstraps. What will its ten nearest say?",
+    wrong(
+        "Chinstrap: the first three votes were unanimous",
+        "They were, but seven more birds get a vote now, and a far one counts as much as a near "
+        "one. Most of those seven are Adelies.",
+    ),
+    wrong(
+        "Chinstrap: the middle of the Chinstrap group is nearest",
+        "kNN never works out the middle of a group. It only counts individual birds.",
+    ),
+    right(
+        "Adelie: the wider circle takes in more of them",
+        "There are only 11 Chinstraps in the picture, and Adelies crowd in from below.",
+    ),
+    wrong(
+        "Nothing: ten votes will split five against five",
+        "An even k can tie, but need not. Count the birds around the star.",
+    ),
+)
+
+odd_k = Question(
+    "You set k = 5. Can the vote be tied?",
+    wrong(
+        "No, because five votes cannot be split into equal halves",
+        "They need not be split in halves. With three species, 2 + 2 + 1 is a tie.",
+    ),
+    right(
+        "Yes, with three classes or with equal distances",
+        "Three classes can split 2 + 2 + 1. And if two birds share fifth place, six vote.",
+    ),
+    wrong(
+        "Only if two birds are exactly the same distance away",
+        "That is one way. There is another that needs no coincidence: think of three species.",
+    ),
+)
+
+k_means = Question(
+    "A friend says: kNN with k = 3 divides the penguins into three groups. What is the 3 really?",
+    wrong(
+        "The number of groups that it looks for",
+        "That is the k of k-means, another method, which finds groups in rows that have no class.",
+    ),
+    wrong(
+        "The number of species in the data",
+        "A coincidence. You have slid k up to 25, and there were still three species.",
+    ),
+    right(
+        "The number of birds asked per query",
+        "kNN is given the classes, and finds no groups. k-means, which does, only shares the k.",
+    ),
+)
+
+
+def bird_distances(query: Point, birds: list[Point]) -> list[float]:
+    return [math.sqrt((x[0] - query[0]) ** 2 + (x[1] - query[1]) ** 2) for x in birds]
+
+
+def forgets_the_root(query: Point, birds: list[Point]) -> list[float]:
+    """Those are the sums of the squares. One step is left: the square root."""
+    return [distance**2 for distance in bird_distances(query, birds)]
+
+
+def adds_the_gaps(query: Point, birds: list[Point]) -> list[float]:
+    """You added the two gaps, which walks around the corner. The straight line is shorter."""
+    return [float(metrics.manhattan(bird, query)) for bird in birds]
+
+
+def sorts_them(query: Point, birds: list[Point]) -> list[float]:
+    """The numbers are right. Now list them in the order of the birds, not from small to large."""
+    return sorted(bird_distances(query, birds))
+
+
+def describe_birds(query: Point, birds: list[Point]) -> str:
+    listed = ", ".join(f"({flipper}, {bill})" for flipper, bill in birds)
+    return (
+        f"The query has flippers of {query[0]} mm and a bill of {query[1]} mm. Three birds measure "
+        f"{listed}. How far is each from the query? Keep their order, and give one decimal."
+    )
+
+
+def other_birds(random: Random) -> dict[str, Any]:
+    query = random.integers([190, 41], [215, 48])
+    steps = random.integers([1, 1], [13, 8], (3, 2)) * random.choice([-1, 1], (3, 2))
+    return {"query": query.tolist(), "birds": (query + steps).tolist()}
+
+
+three_birds = Calculation(
+    bird_distances,
+    prompt=describe_birds,
+    given={"query": (200, 45), "birds": [(212, 50), (198, 45), (194, 41)]},
+    vary=other_birds,
+    tolerance=0.051,
+    mistakes=[forgets_the_root, adds_the_gaps, sorts_them],
+    hints=[
+        "For each bird, find the gap in flipper length and the gap in bill length.",
+        "Square both gaps, add them, and take the root. Python can do it: `(3**2 + 4**2) ** 0.5`.",
+    ],
+)
+
+
+def nearest(distances: Sequence[float], k: int) -> list[int]:
+    return sorted(range(len(distances)), key=lambda row: distances[row])[:k]
+
+
+def returns_distances(distances: Sequence[float], k: int) -> list[float]:
+    """Those are the smallest distances. To look up the classes, you need their positions."""
+    return sorted(distances)[:k]
+
+
+def takes_the_farthest(distances: Sequence[float], k: int) -> list[int]:
+    """You picked the largest distances. The nearest rows have the smallest."""
+    return nearest([-distance for distance in distances], k)
+
+
+def skips_the_nearest(distances: Sequence[float], k: int) -> list[int]:
+    """You left out the very nearest row. Positions in a list start at 0."""
+    return nearest(distances, k + 1)[1:]
+
+
+def keeps_row_order(distances: Sequence[float], k: int) -> list[int]:
+    """Those are the right rows, in the order they were stored. Put the nearest first."""
+    return sorted(nearest(distances, k))
+
+
+def distance_lists(random: Random) -> Iterator[tuple[list[float], int]]:
+    yield [7.5, 2.5, 4.5], 2
+    for count in (4, 6, 9, 12):
+        distances = (random.permutation(100)[:count] / 4).tolist()
+        yield from ((distances, k) for k in (1, 3, count))
+
+
+finding = Exercise(
+    nearest,
+    inputs=distance_lists,
+    mistakes=[returns_distances, takes_the_farthest, skips_the_nearest, keeps_row_order],
+    hints=[
+        "Sort the positions 0, 1, 2, … by their distance. Then keep the first `k`.",
+        "`np.argsort(values)` gives the positions that would sort `values`, smallest first.",
+    ],
+)
+
+
+def winners(classes: Sequence[str]) -> set[str]:
+    votes = Counter(classes)
+    return {name for name, count in votes.items() if count == max(votes.values())}
+
+
+def hides_the_tie(classes: Sequence[str]) -> set[str]:
+    """When classes tie, you return only the first. Return them all."""
+    return {Counter(classes).most_common(1)[0][0]}
+
+
+def returns_one_name(classes: Sequence[str]) -> str:
+    """You return a single name, which leaves no room for a tie. Return a list or set of them."""
+    return Counter(classes).most_common(1)[0][0]
+
+
+def needs_half(classes: Sequence[str]) -> set[str]:
+    """You ask for more than half of the votes. A winner needs only as many as any other class."""
+    return {name for name, count in Counter(classes).items() if count > len(classes) / 2}
+
+
+def ballots(random: Random) -> Iterator[tuple[list[str]]]:
+    yield from [(["A"],), (["A", "B"],), (["A", "B", "B"],), (["C", "A", "B", "A"],)]
+    for count in (3, 4, 5, 5, 6, 7, 10, 10):
+        yield (random.choice(SPECIES, count).tolist(),)
+
+
+counting = Exercise(
+    winners,
+    inputs=ballots,
+    mistakes=[hides_the_tie, returns_one_name, needs_half],
+    hints=[
+        "First count the votes for each class. Then find the highest count.",
+        "`Counter(classes)` is a dictionary from class to count. Keep each class whose count "
+        "equals `max` of its `.values()`.",
+    ],
+    takeaway="With `nearest` and `winners` you have written all of kNN but the tie rule.",
+)
+
+
+def three_way_query() -> tuple[float, float]:
+    return 205, 47
+
+
+def why_not_three_ways(query: Point) -> str | None:
+    X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
+    model = KNNClassifier(3, metric="euclidean").fit(X.iloc[::6], y.iloc[::6])
+    votes = model.explain(np.reshape(query, (1, 2)))["target"].value_counts()
+    if len(votes) == 3 and votes.nunique() == 1:
+        return None
+    counted = ", ".join(f"{name} {count}" for name, count in votes.items())
+    return f"There the vote is {counted}. Look for a spot with all three species around it."
+
+
+deadlock = Challenge(
+    three_way_query,
+    objection=why_not_three_ways,
+    hints=[
+        "Set k to 3 in the explorer and tick Regions. Where do the three colors meet?",
+        "Try flippers of 205 or 206 mm, and move the star up and down while you watch the bars.",
+    ],
+    takeaway="An odd k rules out ties only with two classes, and only if no distances are equal.",
+)

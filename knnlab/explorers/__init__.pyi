@@ -1,0 +1,1 @@
+from .votes import neighbors as neighbors

@@ -1,0 +1,200 @@
+"""The frame that every explorer shares: controls, one picture, a caption and a reset."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from knnlab.explorers.controls import Action
+from knnlab.explorers.screen import Screen
+from knnlab.plots.picture import Picture, missing_glyphs_allowed, still
+from knnlab.table import Array
+
+KEY_STEP = 6  # pixels that an arrow key moves the pointer
+
+
+class Explorer:
+    """A subclass prepares its data, calls this `__init__` last, and fills in these methods:
+
+    `start`        sets the state that is not in a control. Reset calls it again.
+    `draw_scene`   draws what seldom changes: limits, labels, the legend, fixed data.
+    `scene_key`    returns whatever `draw_scene` depends on. A change redraws it, which is slow.
+    `draw`         draws the rest from scratch, for this frame only, and returns the caption.
+
+    To be pointed at, it passes `pointer=` one of its panels, and keeps a point in `self.query`.
+    """
+
+    query: Array
+
+    def __init__(self, ax: Axes, *, alt: str, pointer: Axes | None = None, **controls: Any) -> None:
+        assert isinstance(ax.figure, Picture)
+        self.figure, self.alt, self.pointer, self.controls = ax.figure, alt, pointer, controls
+        self.screen = Screen(pointable=pointer is not None)
+        self.screen.on_msg(self._on_event)
+        self.error: Exception | None = None
+        self._defaults = {n: c.value for n, c in controls.items() if not isinstance(c, Action)}
+        self._scene: list[Artist] = []
+        self._key: Hashable = object()
+        self._updating = self._pressed = False
+        for control in controls.values():
+            if isinstance(control, Action):
+                control.on_click(self._on_click)
+            else:
+                control.observe(self._on_change, "value")
+        reset = Action("Reset", self.reset)
+        reset.on_click(self._on_click)
+        bar = widgets.HBox([*controls.values(), reset]).add_class("knnlab-controls")
+        layout = {"max_width": f"{self.figure.bbox.width:.0f}px"}
+        self.widget = widgets.VBox([bar, self.screen], layout=layout)
+        self.start()
+        self._render()
+
+    def start(self) -> None:
+        pass
+
+    def scene_key(self) -> Hashable:
+        return None
+
+    def draw_scene(self) -> None:
+        pass
+
+    def draw(self) -> str:
+        raise NotImplementedError
+
+    def on_press(self, point: Array) -> None:
+        """The pointer went down at this point, or Enter was pressed with the query there."""
+        self.query = point
+
+    def on_drag(self, point: Array) -> None:
+        """The pointer moved here while down."""
+        self.query = point
+
+    def on_nudge(self, point: Array) -> None:
+        """An arrow key asks to move the query here."""
+        self.query = point
+
+    def __getitem__(self, name: str) -> Any:
+        """The value of a control."""
+        return self.controls[name].value
+
+    @property
+    def caption(self) -> str:
+        return self.screen.caption
+
+    @property
+    def pixels(self) -> Array:
+        return np.asarray(self.figure.canvas.buffer_rgba())
+
+    def set(self, **values: Any) -> "Explorer":
+        """Set controls by name, as in `explorer.set(k=3)`."""
+        if unknown := [name for name in values if name not in self._defaults]:
+            raise ValueError(f"There is no control {unknown[0]!r}. Set {list(self._defaults)}.")
+        with self._update():
+            for name, value in values.items():
+                self.controls[name].value = value
+        return self
+
+    def press(self, x: float, y: float) -> "Explorer":
+        """Click at this point, in the units of the axes."""
+        with self._update():
+            self.on_press(np.array([x, y], dtype=float))
+        return self
+
+    def drag(self, x: float, y: float) -> "Explorer":
+        """Go on from a `press` to this point."""
+        with self._update():
+            self.on_drag(np.array([x, y], dtype=float))
+        return self
+
+    def reset(self) -> None:
+        with self._update():
+            self.set(**self._defaults)
+            self.start()
+
+    def _on_change(self, _: Any) -> None:
+        with self._update():
+            pass
+
+    def _on_click(self, button: Action) -> None:
+        with self._update():
+            button.action()
+
+    def _on_event(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
+        assert self.pointer is not None
+        kind, given, box = event["kind"], np.array([event["x"], event["y"]]), self.pointer.bbox
+        with self._update():
+            if kind in ("press", "drag"):
+                pixel = given * self.figure.bbox.size
+            else:
+                pixel = self.pointer.transData.transform(self.query) + given * KEY_STEP
+            point = self.pointer.transData.inverted().transform(np.clip(pixel, box.min, box.max))
+            if kind == "press":
+                self._pressed = bool(box.padded(8).contains(*pixel))
+            if kind == "nudge":
+                self.on_nudge(point)
+            elif kind == "enter" or (kind == "press" and self._pressed):
+                self.on_press(point)
+            elif self._pressed:
+                self.on_drag(point)
+        self.screen.send("done")
+
+    @contextmanager
+    def _update(self) -> Iterator[None]:
+        """Redraw once after some changes. An error would go to a log that nobody reads: show it."""
+        if self._updating:
+            yield
+            return
+        self._updating, self.error = True, None
+        try:
+            yield
+            self._render()
+        except Exception as error:
+            self.error = error
+            self.screen.show_error(f"{type(error).__name__}: {error} Change a control, or Reset.")
+        finally:
+            self._updating = False
+
+    def _render(self) -> None:
+        canvas = self.figure.canvas
+        if (key := self.scene_key()) != self._key:
+            self._key = object()  # in case drawing fails halfway
+            for artist in self._scene:
+                artist.remove()
+            with self._collecting() as self._scene:
+                self.draw_scene()
+            self.figure.pixels()
+            self.figure.set_layout_engine("none")  # panels that shift would be hard to aim at
+            self._key, self._background = key, canvas.copy_from_bbox(self.figure.bbox)
+        for ax in self.figure.axes:
+            ax.set_autoscale_on(False)
+        try:
+            with self._collecting() as moving:
+                caption = self.draw()
+            canvas.restore_region(self._background)
+            with missing_glyphs_allowed():
+                for artist in sorted(moving, key=Artist.get_zorder):
+                    artist.draw(canvas.get_renderer())
+        finally:
+            for artist in moving:
+                artist.remove()
+        keys = " Arrow keys move the marker, and Enter clicks there." if self.pointer else ""
+        self.screen.show(self.pixels, self.alt + keys, caption)
+
+    @contextmanager
+    def _collecting(self) -> Iterator[list[Artist]]:
+        """Gather the artists that get added to the panels."""
+        before = {artist for ax in self.figure.axes for artist in ax.get_children()}
+        added: list[Artist] = []
+        try:
+            yield added
+        finally:
+            added += [a for ax in self.figure.axes for a in ax.get_children() if a not in before]
+
+    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The live widget, and a still picture to stand in for it wherever no kernel runs."""
+        picture = still(self.pixels, f"{self.alt} {self.caption}")
+        return self.widget._repr_mimebundle_(**options) | picture, {"knnlab": {"still": True}}

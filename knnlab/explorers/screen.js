@@ -1,0 +1,78 @@
+// A picture and its caption. Reports the pointer and the keys, one event per finished frame.
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const SILENCE = "No answer yet. Wait for the running cell, or run this cell again.";
+
+function render({ model, el }) {
+  el.innerHTML = `<img draggable="false"><p role="status"></p>`;
+  el.classList.add("knnlab-screen");
+  const [image, caption] = el.children;
+  const waiting = [];
+  let timer = null;
+
+  function show() {
+    const old = image.src;
+    image.src = URL.createObjectURL(new Blob([model.get("picture")], { type: "image/jpeg" }));
+    URL.revokeObjectURL(old);
+  }
+  function tell() {
+    image.alt = model.get("alt");
+    caption.textContent = model.get("caption");
+    caption.classList.toggle("knnlab-failed", model.get("failed"));
+  }
+  function sendNext() {
+    if (timer !== null || !waiting.length) return;
+    model.send(waiting.shift());
+    timer = setTimeout(() => (caption.textContent = SILENCE), 4000);
+  }
+  function report(kind, x, y) {
+    // While a frame is under way, moves merge into one, so that no backlog builds.
+    const last = waiting.at(-1);
+    if (last?.kind === kind && kind === "drag") Object.assign(last, { x, y });
+    else if (last?.kind === kind && kind === "nudge") (last.x += x), (last.y += y);
+    else waiting.push({ kind, x, y });
+    sendNext();
+  }
+  function point(kind, event) {
+    const box = image.getBoundingClientRect();
+    report(kind, (event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height);
+  }
+
+  if (model.get("pointable")) {
+    image.tabIndex = 0;
+    image.dataset.lmSuppressShortcuts = "true";
+    image.onpointerdown = (event) => {
+      if (event.button !== 0) return;
+      image.setPointerCapture(event.pointerId);
+      point("press", event);
+    };
+    image.onpointermove = (event) => image.hasPointerCapture(event.pointerId) && point("drag", event);
+    image.onkeydown = (event) => {
+      const arrow = ARROWS[event.key];
+      if (arrow) report("nudge", ...arrow.map((step) => step * (event.shiftKey ? 5 : 1)));
+      else if (event.key === "Enter" && !event.shiftKey && !event.ctrlKey) report("enter", 0, 0);
+      else return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    // Shift+Enter should still run the next cell, and JupyterLab skips that for a focused picture.
+    image.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && event.shiftKey) {
+        const cell = el.closest(".jp-Cell");
+        cell?.focus({ preventScroll: true });
+        cell?.dispatchEvent(new KeyboardEvent("keydown", event));
+      }
+    });
+  }
+  model.on("change:picture", show);
+  for (const name of ["caption", "alt", "failed"]) model.on(`change:${name}`, tell);
+  model.on("msg:custom", () => {
+    clearTimeout(timer);
+    timer = null;
+    tell();
+    sendNext();
+  });
+  show();
+  tell();
+}
+
+export default { render };

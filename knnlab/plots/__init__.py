@@ -1,0 +1,5 @@
+"""Pictures for the lessons and the explorers: arrays in, Axes out. Nothing here fits a model."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,7 @@
+from .charts import bars as bars
+from .charts import curves as curves
+from .picture import panels as panels
+from .plane import grid as grid
+from .plane import regions as regions
+from .plane import scatter as scatter
+from .plane import voronoi as voronoi

@@ -1,0 +1,105 @@
+"""Figures that show themselves in a notebook, with alt text."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from knnlab.plots.style import literal
+from knnlab.table import Array
+
+SIZE = (820, 360)  # pixels; with controls above it, this fits a laptop's screen
+
+
+class Picture(Figure):
+    canvas: FigureCanvasAgg
+
+    def pixels(self) -> Array:
+        """Draw everything, and return the result as rows of RGBA pixels."""
+        with missing_glyphs_allowed():
+            self.canvas.draw()
+        return np.asarray(self.canvas.buffer_rgba())
+
+    def alt_text(self) -> str:
+        return " ".join(getattr(ax, "alt", "") for ax in self.axes).strip()
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        bundle = still(self.pixels(), self.alt_text())
+        source = f"data:image/png;base64,{bundle['image/png']}"
+        return {**bundle, "text/html": f'<img src="{source}" alt="{escape(self.alt_text())}">'}
+
+
+class Panel(Axes):
+    """Axes that show their whole figure when they are the last value of a cell."""
+
+    alt = ""
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        assert isinstance(self.figure, Picture)
+        return self.figure._repr_mimebundle_(**options)
+
+
+def panels(
+    columns: int = 1, rows: int = 1, *, size: tuple[int, int] = SIZE, **options: Any
+) -> list[Panel]:
+    """Make a figure, and return its panels in reading order. `options` go to `subplots`."""
+    figure = Picture(figsize=(size[0] / 100, size[1] / 100), dpi=100, layout="constrained")
+    FigureCanvasAgg(figure)
+    grid = figure.subplots(
+        rows, columns, squeeze=False, subplot_kw={"axes_class": Panel}, **options
+    )
+    return list(grid.flat)
+
+
+def panel(ax: Axes | None, size: tuple[int, int] = (720, 340)) -> Axes:
+    """The Axes that a plot was given, or else new ones."""
+    return panels(size=size)[0] if ax is None else ax
+
+
+def describe(ax: Axes, alt: str) -> Axes:
+    """Add a sentence to the picture's alt text."""
+    if isinstance(ax, Panel) and alt not in ax.alt:
+        ax.alt = f"{ax.alt} {alt}".strip()
+    return ax
+
+
+def legend_above(ax: Axes, handles: Sequence[Artist], labels: Sequence[Any]) -> None:
+    """Put the figure's one legend above its panels, where it hides no data."""
+    figure = ax.figure
+    figure.legends.clear()
+    widest = max(len(literal(label)) for label in labels)
+    fits = max(1, int(figure.bbox.width // (40 + 7 * widest)))
+    figure.legend(
+        handles,
+        [literal(label) for label in labels],
+        loc="outside upper center",
+        ncols=min(len(labels), fits),
+        handletextpad=0.4,
+        columnspacing=1.4,
+        borderpad=0,
+    )
+
+
+def still(pixels: Array, alt: str) -> dict[str, str]:
+    """The form in which a notebook stores a picture."""
+    file = BytesIO()
+    Image.fromarray(pixels).convert("RGB").save(file, "PNG")
+    return {"image/png": b64encode(file.getvalue()).decode(), "text/plain": alt}
+
+
+@contextmanager
+def missing_glyphs_allowed() -> Iterator[None]:
+    """A letter that no installed font has is drawn as a box. It needs no warning as well."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        yield
