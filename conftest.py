@@ -13,3 +13,9 @@ def pytest_configure(config: pytest.Config) -> None:
     # nbval would look for this file in the current directory.
     if masks := config.option.nbval_sanitize_with:
         config.option.nbval_sanitize_with = str(config.rootpath / masks)
+
+
+def pytest_collectstart(collector):
+    # Every output also has a text/plain form, which is compared. A picture's HTML holds its pixels.
+    if collector.path.suffix == ".ipynb":
+        collector.skip_compare += ("text/html",)

@@ -1,0 +1,36 @@
+"""What the tests of the lessons share."""
+
+import importlib
+from functools import cache
+
+import nbformat
+import pytest
+
+from knnlab.exercises.checker import Task
+from knnlab.lessons import all_lessons, find_lesson
+
+NUMBERS = [path.name[:2] for path in all_lessons()]
+each_lesson = pytest.mark.parametrize("number", NUMBERS, ids=lambda number: f"lesson{number}")
+
+
+@cache
+def cells(number):
+    return nbformat.read(find_lesson(number), as_version=4).cells
+
+
+def tagged(number, tag):
+    return [cell for cell in cells(number) if tag in cell.metadata.get("tags", [])]
+
+
+def members(number, kind=Task):
+    """A lesson's exercises, or its questions, by name."""
+    module = importlib.import_module(f"knnlab.exercises.lesson{number}")
+    return {name: value for name, value in vars(module).items() if isinstance(value, kind)}
+
+
+def assert_judged(exercise, *, correct, wrong):
+    """Try answers that the exercise itself does not list."""
+    for answer in correct:
+        assert exercise.check(answer), exercise.check(answer)
+    for position, answer in enumerate(wrong):
+        assert exercise.check(answer).status == "not yet", f"wrong answer {position}"

@@ -1,0 +1,63 @@
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pytest
+from lesson_tools import assert_judged
+
+from knnlab import datasets, explorers
+from knnlab.exercises import lesson02 as ex
+
+
+@pytest.fixture
+def explorer():
+    X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
+    assert (y.iloc[::6] == "Chinstrap").sum() == 11
+    return explorers.neighbors(X.iloc[::6], y.iloc[::6], k=3, query=(189, 44), editable=True)
+
+
+def test_the_vote_turns_as_k_grows(explorer):
+    assert explorer.caption.startswith("3 of 3 neighbors are Chinstrap")
+    assert explorer.set(k=5).caption.startswith("3 of 5 neighbors are Chinstrap")
+    assert explorer.set(k=10).caption.startswith("6 of 10 neighbors are Adelie")
+
+
+def test_an_added_bird_rules_at_k_1_and_is_outvoted_at_3(explorer):
+    explorer.press(188, 38).set(k=1, tool=2).press(188, 38.2)
+    assert "is Gentoo" in explorer.caption
+    assert explorer.set(k=3).caption.startswith("2 of 3 neighbors are Adelie")
+
+
+def test_a_tie_is_announced(explorer):
+    assert explorer.set(k=5).press(204, 48).caption.startswith("A tie: Adelie and Chinstrap")
+
+
+def test_distances():
+    assert_judged(
+        ex.three_birds,
+        correct=[[13, 2, 7.2], np.sqrt([169, 4, 52])],
+        wrong=[[13, 2, 7], [13, 2], 13],
+    )
+
+
+def test_nearest():
+    assert_judged(
+        ex.finding,
+        correct=[lambda d, k: d.argsort()[:k], lambda d, k: [d.index(v) for v in sorted(d)[:k]]],
+        wrong=[lambda d, k: np.argsort(d), lambda d, k: np.argsort(d)[-k:], lambda d, k: range(k)],
+    )
+
+
+def test_winners():
+    assert_judged(
+        ex.counting,
+        correct=[
+            lambda classes: pd.Series(classes).mode(),
+            lambda cs: [c for c in set(cs) if cs.count(c) == max(map(cs.count, cs))],
+        ],
+        wrong=[set, lambda cs: [max(cs)], lambda cs: Counter(cs).most_common(1)],
+    )
+
+
+def test_deadlock():
+    assert_judged(ex.deadlock, correct=[(206, 47), [206, 48.0]], wrong=[(189, 44), (47, 205), 205])
