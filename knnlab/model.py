@@ -112,7 +112,7 @@ class NeighborModel(BaseEstimator, ABC):
 
     def _read_training(self, X: Any, y: Any) -> tuple[Columns, Array, Array, pd.Index]:
         table = as_table(X)
-        columns = Columns(table)
+        columns = Columns(table, type(self).__name__)
         check_settings(self, columns, self._has_classes)
         rows = self._encode(columns, table)
         targets = self._encode_targets(as_target(y, len(rows)))

@@ -25,9 +25,8 @@ def as_table(X: Any) -> Table:
     if isinstance(X, list | tuple) and X and isinstance(X[0], dict | pd.Series):
         X = pd.DataFrame(list(X))
     if not isinstance(X, pd.DataFrame):
-        # Left to itself, numpy would turn the row [1.5, "red"] into two strings.
         names = getattr(X, "columns", None)
-        X = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+        X = _from_rows(X) if isinstance(X, list | tuple) else np.asarray(X)
         if X.ndim != 2:
             raise ValueError(
                 f"X must be a table whose rows are equally long, but its shape is {X.shape}. "
@@ -43,6 +42,13 @@ def as_table(X: Any) -> Table:
         name = X.columns[X.columns.duplicated()][0]
         raise ValueError(f"More than one column is called {name!r}. Give each its own name.")
     return X
+
+
+def _from_rows(rows: Any) -> Array:
+    # Left to itself, numpy would turn the row [1.5, "red"] into two strings, and True into 1.
+    cells = np.array(rows, dtype=object)
+    numbers = infer_dtype(cells.ravel(), skipna=False) in NUMBERS
+    return cells.astype(float) if numbers else cells
 
 
 def is_categorical(column: pd.Series) -> bool:
@@ -70,7 +76,8 @@ def _other_than_numbers(table: Table) -> list[int]:
 class Columns:
     """What the training table's columns are called, and the values of the categorical ones."""
 
-    def __init__(self, table: Any) -> None:
+    def __init__(self, table: Any, owner: str = "the model") -> None:
+        self.owner = owner
         self.names: list[Any] = list(getattr(table, "columns", range(table.shape[1])))
         self.named = self.names != list(range(table.shape[1]))
         self.codes: dict[int, dict[Any, int]] = {}
@@ -120,8 +127,8 @@ class Columns:
                 raise ValueError(f"The query lacks the columns {missing}. Add or rename them.")
         if table.shape[1] != len(self.names):
             raise ValueError(
-                f"X has {table.shape[1]} features, but the model is expecting {len(self.names)} "
-                f"features as input. Give each row a value for each of {self.names}."
+                f"X has {table.shape[1]} features, but {self.owner} is expecting "
+                f"{len(self.names)} features as input. Give each row all of {self.names}."
             )
         return table
 
