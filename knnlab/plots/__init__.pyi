@@ -6,3 +6,5 @@ from .plane import grid as grid
 from .plane import regions as regions
 from .plane import scatter as scatter
 from .plane import voronoi as voronoi
+from .regression import predictions as predictions
+from .regression import sweep as sweep
