@@ -1,1 +1,3 @@
+from .neighbor_curves import local_line as local_line
+from .neighbor_curves import weighted_neighbors as weighted_neighbors
 from .votes import neighbors as neighbors
