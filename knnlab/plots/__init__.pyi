@@ -8,3 +8,4 @@ from .plane import scatter as scatter
 from .plane import voronoi as voronoi
 from .regression import predictions as predictions
 from .regression import sweep as sweep
+from .trees import decision_tree as decision_tree
