@@ -1,0 +1,105 @@
+"""Take a learner's own file from upload to an explained prediction, in five tabs."""
+
+from collections.abc import Hashable
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from knnlab import study
+from knnlab.explorers import controls
+from knnlab.explorers.frame import Explorer
+from knnlab.explorers.workbench import parts, pictures
+from knnlab.explorers.workbench.columns_page import ColumnsPage
+from knnlab.explorers.workbench.explain_page import ExplainPage
+from knnlab.explorers.workbench.file_page import FilePage
+from knnlab.plots.picture import Picture, panels
+from knnlab.study.wording import listed
+
+STEPS = ("1 File", "2 Columns", "3 Result", "4 Explain", "5 Code")
+FILE, COLUMNS, RESULT = range(3)
+NOT_RUN = "Press Run in step 2 first."
+
+
+def own_data(
+    source: str | Path | pd.DataFrame | None = None, target: Any = None, **keywords: Any
+) -> Explorer:
+    """Upload a file, confirm its columns, test kNN on it, and explain any prediction.
+
+    `source` is a path or a DataFrame to start from; without one, a practice file is run.
+    `target` is a column's name, by default the last. `keywords` go to `read_table`.
+    """
+    if not isinstance(source, str | Path | pd.DataFrame | None):
+        raise ValueError("Give a path or a DataFrame, or nothing to upload a file.")
+    return Workbench(source, target, keywords)
+
+
+class Workbench(Explorer):
+    """The usual frame is the third tab. Its Reset leaves the file and the columns alone."""
+
+    def __init__(self, source: Any, target: Any, keywords: dict[str, Any]) -> None:
+        self.result: study.Result | None = None
+        self.tabs, self.code, self.caution = widgets.Tab(), widgets.HTML(), widgets.HTML()
+        self.columns = ColumnsPage(lambda: self._show(None), self.run)
+        self.file = FilePage(self.columns.load, lambda: self._go_to(COLUMNS))
+        self.explanation = ExplainPage()
+        (self.ax,) = panels(size=pictures.SIZE)
+        self.ax.set_position((0, 0, 1, 1))
+        self.ax.set_axis_off()
+        view = controls.choice("Show", ["the test rows", "the search for settings"])
+        alt = "The test rows' errors beside the baseline, or the validation score against k."
+        super().__init__(self.ax, alt=alt, view=view)
+
+        scored = widgets.VBox([self.caution, self.widget])
+        pages = [self.file.widget, self.columns.widget, scored, self.explanation.widget, self.code]
+        self.tabs.children, self.tabs.titles = pages, STEPS
+        self.tabs.layout.max_width = f"{pictures.SIZE[0] + 40}px"
+        self.widget = self.tabs.add_class("knnlab-workbench")
+
+        if isinstance(source, str | Path):
+            self.file.open(str(source), Path(source), **keywords)
+        else:
+            self.file.open(None, source, **keywords)
+        if target is not None and (table := self.columns.table) is not None:
+            if target not in table:
+                raise ValueError(f"There is no column '{target}'. There are {listed(table, 30)}.")
+            self.columns.target.value = target
+        if source is None:
+            self.run()
+
+    def run(self) -> None:
+        """Choose settings and test them, as the Run button does."""
+        if self.result is None and self.columns.plan is not None:
+            with parts.errors_shown_in(self.columns.status):
+                self._show(study.run(self.columns.plan, self.columns.report))
+        if self.result is not None:
+            self._go_to(RESULT)
+
+    def _go_to(self, step: int) -> None:
+        self.tabs.selected_index = step
+
+    def _show(self, result: study.Result | None) -> None:
+        """None takes down a result that no longer belongs to the file and columns."""
+        with self._update():
+            self.result = result
+            self.explanation.load(result)
+            self.code.value = self.file.code_page(result) if result else parts.paragraph(NOT_RUN)
+            self.caution.value = parts.problem(result.caution) if result else ""
+
+    def scene_key(self) -> Hashable:
+        return self.result, self["view"]
+
+    def draw_scene(self) -> None:
+        # The views have different panels, so each is drawn on a figure of its own and pasted in.
+        if self.result is not None:
+            draw = pictures.scores if self["view"] == "the test rows" else pictures.search
+            figure = draw(self.result).figure
+            assert isinstance(figure, Picture)
+            self.ax.imshow(figure.pixels(), aspect="auto", interpolation="nearest")
+            self.ax.set(xlim=(-0.5, pictures.SIZE[0] - 0.5), ylim=(pictures.SIZE[1] - 0.5, -0.5))
+
+    def draw(self) -> str:
+        if self.result is None:
+            return NOT_RUN
+        return f"{self.result.verdict} {self.result.choice}"

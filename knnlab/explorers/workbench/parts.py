@@ -1,0 +1,67 @@
+"""Small pieces of a page. The user's text becomes HTML here and nowhere else."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+import pandas as pd
+
+from knnlab.study.queries import one_line
+
+MOST_COLUMNS = 250
+
+
+def paragraph(text: str, style: str = "") -> str:
+    return f'<p class="{style}">{escape(text)}</p>' if text else ""
+
+
+def problem(text: str) -> str:
+    return paragraph(text, "knnlab-problem")
+
+
+def bullets(texts: Iterable[str]) -> str:
+    return "<ul>" + "".join(f"<li>{escape(text)}</li>" for text in texts) + "</ul>"
+
+
+def code_block(code: str) -> str:
+    return f"<pre>{escape(code)}</pre>"
+
+
+def short(value: Any, longest: int = 30) -> str:
+    text = one_line(value)
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def grid(table: pd.DataFrame) -> str:
+    def row(tag: str, values: Iterable[Any]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(short(v))}</{tag}>" for v in values) + "</tr>"
+
+    shown = table.iloc[:, :MOST_COLUMNS]
+    rows = [row("th", shown), *(row("td", values) for values in shown.itertuples(index=False))]
+    more = f"The first {MOST_COLUMNS} columns are shown." if table.shape[1] > MOST_COLUMNS else ""
+    box = f'<div class="knnlab-table" tabindex="0"><table>{"".join(rows)}</table></div>'
+    return box + paragraph(more)
+
+
+def button(label: str, action: Callable[[], None], style: str = "") -> widgets.Button:
+    made = widgets.Button(description=label, button_style=style, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
+
+
+def bar(*children: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(children).add_class("knnlab-controls")
+
+
+@contextmanager
+def errors_shown_in(message: widgets.HTML) -> Iterator[None]:
+    """An error in a widget's callback would go to a log that nobody reads."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        message.value = problem("Interrupted.")
+    except Exception as error:
+        kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+        message.value = problem(f"{kind}{error}")

@@ -1,0 +1,31 @@
+"""Step 3's two pictures."""
+
+from matplotlib.axes import Axes
+
+from knnlab import plots
+from knnlab.plots.charts import bar_lengths, bar_rows
+from knnlab.plots.style import MUTED, color
+from knnlab.study import Result
+
+SIZE = (780, 330)
+
+
+def scores(result: Result) -> Axes:
+    details, bars = plots.panels(2, size=SIZE, width_ratios=[5, 2])
+    draw = plots.confusion if result.plan.has_classes else plots.residuals
+    draw(result.actual, result.predicted, details)
+    lengths = [result.baseline, result.score]
+    bar_rows(bars, ["baseline", "kNN"], 1.15 * max(lengths), result.score_name)
+    bar_lengths(bars, lengths, [MUTED, color(0)], [result.shown(score) for score in lengths])
+    bars.set_xticks([])
+    bars.set_box_aspect(0.5)
+    return details
+
+
+def search(result: Result) -> Axes:
+    (ax,) = plots.panels(size=SIZE)
+    best = result.tried.astype({"k": int}).pivot_table("error", "k", "metric", aggfunc="min")
+    title = "Each metric with its best weighting at that k"
+    plots.curves(result.as_score(best), ax, label=f"validation {result.score_name}", title=title)
+    ax.set_xticks(best.index)
+    return ax

@@ -1,0 +1,7 @@
+"""From a table to one honest test score: `run(Plan(table, target))`."""
+
+from knnlab.study.example import example_file
+from knnlab.study.plan import Plan
+from knnlab.study.result import Result, run
+
+__all__ = ["Plan", "Result", "example_file", "run"]

@@ -1,0 +1,23 @@
+"""Put names and numbers into sentences."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+
+def listed(names: Iterable[Any], most: int = 6) -> str:
+    quoted = [f"'{name}'" for name in names]
+    more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + more
+
+
+def counted(count: int, noun: str = "row") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def rounded(number: float, digits: int = 4) -> str:
+    """So many significant digits, but never fewer than the whole part has."""
+    if abs(number) >= 10**digits:
+        return f"{number:.0f}"
+    return np.format_float_positional(number, digits, fractional=False, trim="-")
