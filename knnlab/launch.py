@@ -4,7 +4,7 @@ import os
 import sysconfig
 from pathlib import Path
 
-from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyterlab.labapp import LabApp
 
 
@@ -16,6 +16,12 @@ class OnlyThisPython(KernelSpecManager):
 
     def _kernel_dirs_default(self) -> list[str]:
         return []
+
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        """Load the reminder in this server's kernels alone. No setting on disk changes."""
+        spec = super().get_kernel_spec(kernel_name)
+        spec.argv = [*spec.argv, "--IPKernelApp.extra_extensions=knnlab.reminder"]
+        return spec
 
 
 def takes_value(option: str) -> bool:

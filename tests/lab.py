@@ -187,6 +187,13 @@ class Lesson:
         self.wait_until_idle()
         return self
 
+    def run(self, which):
+        """Run one cell, chosen as in `cell`, and wait for the kernel."""
+        index = int(self.cell(which).get_attribute("data-windowed-list-index"))
+        self.page.evaluate(f"index => {{ ({PANEL}).content.activeCellIndex = index }}", index)
+        self.command("notebook:run-cell")
+        self.wait_until_idle()
+
     def save(self):
         """Save the notebook, and return what is now on disk."""
         self._finish(f"{PANEL}.context.save()")

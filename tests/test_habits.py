@@ -1,0 +1,64 @@
+"""What learners really do: skip cells, run them twice, save, and come back later."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from knnlab.reminder import reminder
+
+expect.set_options(timeout=60_000)
+
+EXPLORER = "explorers.neighbors"
+CELLS = [
+    {"id": "a", "cell_type": "markdown", "source": "prose = 1"},
+    {"id": "b", "cell_type": "code", "source": ["%xmode Plain\n", "import numpy as np"]},
+    {"id": "c", "cell_type": "code", "source": "broken = ("},
+    {"id": "d", "cell_type": "code", "source": "X, y = load()\ndef f():\n    local = 1"},
+    {"id": "e", "cell_type": "code", "source": "total += 1"},
+    {"id": "f", "cell_type": "code", "source": "later = 1"},
+]
+
+
+def test_the_reminder_names_the_cell():
+    assert "first code cell" in reminder("np", CELLS, "e")
+    assert "starts “X, y = load()”" in reminder("y", CELLS, "e")
+    assert "starts “later = 1”" in reminder("later", CELLS, "not saved yet")
+
+
+@pytest.mark.parametrize("name", ["nq", "numpy", "prose", "load", "local", "total", "later"])
+def test_no_reminder_when_running_the_cells_above_would_not_help(name):
+    assert reminder(name, CELLS, "e") is None
+
+
+def test_the_reminder_loads_nothing_heavy():
+    code = "import sys, knnlab.reminder; print({'numpy', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_learner_who_forgot_the_first_cell_is_told(lab):
+    with lab.open("00") as lesson:
+        lesson.run(EXPLORER)
+        expect(lesson.cell(EXPLORER)).to_contain_text("Run the first code cell first: “explorers”")
+        lesson.command("notebook:run-all-above")
+        lesson.run(EXPLORER)
+        expect(lesson.cell(EXPLORER).get_by_role("status")).to_contain_text("of 3 neighbors")
+
+
+def test_a_saved_lesson_reopens_with_a_picture_and_starts_afresh(lab):
+    with lab.open("00") as lesson:
+        cell = lesson.run_all().cell(EXPLORER)
+        cell.get_by_role("slider").press("ArrowRight")
+        expect(cell.get_by_role("status")).to_contain_text("of 4 ")
+        lesson.run(EXPLORER)
+        expect(lesson.cell(EXPLORER).get_by_role("status")).to_contain_text("of 3 ")
+        lesson.save()
+
+    with lab.open("00") as lesson:
+        cell = lesson.cell(EXPLORER)
+        expect(cell).to_contain_text("This is a saved view")
+        expect(cell.locator("img")).to_be_visible()
+        expect(cell).not_to_contain_text("model not found")
+        assert lesson.run_all().errors() == []
+        expect(lesson.cell(EXPLORER).get_by_role("status")).to_contain_text("of 3 ")
