@@ -9,4 +9,5 @@ from .plane import voronoi as voronoi
 from .regression import predictions as predictions
 from .regression import sweep as sweep
 from .residual_plot import residuals as residuals
+from .timings import costs as costs
 from .trees import decision_tree as decision_tree
