@@ -7,6 +7,7 @@ to import is imported inside that function, so that `knnlab --help` answers at o
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from . import lessons, workspace
 
@@ -34,6 +35,20 @@ def restore(args: argparse.Namespace) -> None:
         print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
 
 
+def links(args: argparse.Namespace) -> None:
+    """Print Binder and nbgitpuller links for each lesson."""
+    from .classroom.links import main
+
+    main(args.repository, args.branch, args.hub, args.readme)
+
+
+def site(args: argparse.Namespace) -> None:
+    """Build a static website with a page for each lesson."""
+    from .classroom.site import main
+
+    main(args.out, args.repository, args.lite)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="knnlab", description="A Jupyter course on nearest-neighbor methods."
@@ -54,6 +69,31 @@ def build_parser() -> argparse.ArgumentParser:
     command = add_command(restore)
     command.add_argument("lesson", metavar="LESSON", help="a number or name, such as 2")
     _add_directory(command)
+
+    command = add_command(links)
+    command.add_argument(
+        "repository", metavar="REPOSITORY", nargs="?", help="its URL (default: the git remote)"
+    )
+    command.add_argument("--branch", metavar="B", help="the branch that the links open")
+    command.add_argument("--hub", metavar="URL", help="your JupyterHub, for nbgitpuller links")
+    command.add_argument(
+        "--write-readme",
+        dest="readme",
+        metavar="PATH",
+        nargs="?",
+        type=Path,
+        const=Path("README.md"),
+        help="write the Binder badges into this file (default: %(const)s)",
+    )
+
+    command = add_command(site)
+    command.add_argument(
+        "--out", metavar="DIR", type=Path, default="site", help="where (default: %(default)s)"
+    )
+    command.add_argument("--repository", metavar="URL", help="for links (default: the git remote)")
+    command.add_argument(
+        "--no-lite", dest="lite", action="store_false", help="leave out JupyterLite"
+    )
 
     return parser
 

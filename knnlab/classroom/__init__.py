@@ -1,0 +1,1 @@
+"""For instructors: assignments, grading, launch links and a static site."""
