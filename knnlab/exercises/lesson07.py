@@ -1,0 +1,249 @@
+"""Lesson 07: feature weighting."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from knnlab import datasets, feature_weights
+from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+
+Column = Sequence[str]
+
+doubling = Question(
+    "You raise all four weights from 1 to 2. What happens to the vote on carve?",
+    wrong(
+        "Fewer verbs vote, since they are all farther away",
+        "kNN has no limit on distance. It takes the nearest rows, however far they are.",
+    ),
+    wrong(
+        "Starve gains, since it matches the last sound",
+        "It would if only the last sound weighed more. But its own mismatch has doubled too.",
+    ),
+    right(
+        "Nothing at all changes",
+        "Every distance doubles, so the order stays. Only the ratios between weights matter.",
+    ),
+)
+
+id_gain = Question(
+    "You add a column that gives each verb its own ID. What is that column's information gain?",
+    wrong(
+        "Zero, since an ID says nothing about the ending",
+        "It says nothing about a new verb. But gain is counted on the stored ones: how mixed is "
+        "a group of one?",
+    ),
+    right(
+        "The highest that any feature can have",
+        "Each ID makes a group of one verb, with entropy 0. No uncertainty is left.",
+    ),
+    wrong(
+        "Small but above zero, from chance patterns",
+        "That holds for a random column with a few values. Chance patterns grow as groups shrink.",
+    ),
+    wrong(
+        "Undefined, since no value appears twice",
+        "A group of one has a perfectly good entropy. Its one class has probability 1.",
+    ),
+)
+
+forgetting = Question(
+    "You delete the stored verbs that their own neighbors get wrong. On new verbs, what will 1-NN "
+    "do?",
+    right(
+        "Miss more of the irregular ones",
+        "A lone irregular verb looks like a mistake, but it is the only guide to its relatives.",
+    ),
+    wrong(
+        "Do better all around, with the noise gone",
+        "It would if those rows were errors. But the past of go really is went, and undergo "
+        "follows it.",
+    ),
+    wrong(
+        "The same, since those rows were wrong anyway",
+        "They were predicted wrongly, but their own classes are right, and they vote on others.",
+    ),
+)
+
+
+def entropy(classes: Column) -> float:
+    shares = [count / len(classes) for count in Counter(classes).values()]
+    return sum(share * math.log2(1 / share) for share in shares)
+
+
+def has_the_wrong_sign(classes: Column) -> float:
+    """The sign is wrong. The log of a share is negative: use log2(1 / share), or add a minus."""
+    return -entropy(classes)
+
+
+def uses_natural_logs(classes: Column) -> float:
+    """That is the natural logarithm. Bits need base 2: `math.log2`."""
+    return entropy(classes) * math.log(2)
+
+
+def adds_plain_surprises(classes: Column) -> float:
+    """You added the surprises as they are. Multiply each by its class's share first."""
+    return sum(math.log2(len(classes) / count) for count in Counter(classes).values())
+
+
+def class_lists(random: Random) -> Iterator[tuple[list[str]]]:
+    yield from [(["A", "B"],), (["A", "A"],), (["A", "A", "B", "C"],)]
+    for count in (5, 8, 13, 30):
+        yield (random.choice(["A", "B", "C", "D"], count).tolist(),)
+
+
+uncertainty = Exercise(
+    entropy,
+    inputs=class_lists,
+    mistakes=[has_the_wrong_sign, uses_natural_logs, adds_plain_surprises],
+    hints=[
+        "`Counter(classes).values()` gives a count per class. Divide each by `len(classes)`.",
+        "Add up `share * math.log2(1 / share)` over those shares.",
+    ],
+)
+
+
+def gain(values: Column, classes: Column) -> float:
+    left = 0.0
+    for a in set(values):
+        group = [c for value, c in zip(values, classes, strict=True) if value == a]
+        left += len(group) / len(classes) * feature_weights.entropy(group)
+    return feature_weights.entropy(classes) - left
+
+
+def _group_entropies(values: Column, classes: Column) -> list[float]:
+    rows = list(zip(values, classes, strict=True))
+    return [entropy([c for value, c in rows if value == a]) for a in set(values)]
+
+
+def returns_what_is_left(values: Column, classes: Column) -> float:
+    """That is the entropy that is left. The gain is what went away: subtract it from H(y)."""
+    return entropy(classes) - gain(values, classes)
+
+
+def treats_groups_alike(values: Column, classes: Column) -> float:
+    """You took the plain mean of the groups. Weigh each by its share of the rows."""
+    return entropy(classes) - sum(_group_entropies(values, classes)) / len(set(values))
+
+
+def adds_whole_groups(values: Column, classes: Column) -> float:
+    """You subtracted each group's whole entropy. Multiply it by its share of the rows first."""
+    return entropy(classes) - sum(_group_entropies(values, classes))
+
+
+def split_columns(random: Random) -> Iterator[tuple[list[str], list[str]]]:
+    yield ["k", "k", "g"], ["A", "B", "B"]
+    yield ["k", "g", "t"], ["A", "A", "B"]
+    for count in (6, 9, 14, 30):
+        values = ["k", "g", *random.choice(["k", "g", "t", "n"], count).tolist()]
+        yield values, ["A", "B", *random.choice(["A", "B", "C"], count).tolist()]
+
+
+gaining = Exercise(
+    gain,
+    inputs=split_columns,
+    mistakes=[returns_what_is_left, treats_groups_alike, adds_whole_groups],
+    hints=[
+        "For each `a` in `set(values)`, collect the classes of the rows with that value.",
+        "Add up `len(group) / len(classes)` times each group's entropy. Subtract the sum from the "
+        "entropy of all the classes.",
+    ],
+)
+
+
+def gain_ratio(values: Column, classes: Column) -> float:
+    split = feature_weights.entropy(values)
+    return feature_weights.information_gain(values, classes) / split if split else 0.0
+
+
+def divides_by_the_classes(values: Column, classes: Column) -> float:
+    """You divided by the entropy of the classes. Divide by that of the feature's own values."""
+    return gain(values, classes) / entropy(classes)
+
+
+def divides_by_a_count(values: Column, classes: Column) -> float:
+    """You divided by the number of values. Divide by their entropy."""
+    return gain(values, classes) / len(set(values))
+
+
+def forgets_constants(values: Column, classes: Column) -> float:
+    """Nearly there. A feature with one value has entropy 0: return 0 instead of dividing."""
+    return gain(values, classes) / entropy(values)
+
+
+def columns_and_a_constant(random: Random) -> Iterator[tuple[list[str], list[str]]]:
+    yield from split_columns(random)
+    yield ["k"] * 4, ["A", "B", "B", "A"]
+
+
+dividing = Exercise(
+    gain_ratio,
+    inputs=columns_and_a_constant,
+    mistakes=[divides_by_the_classes, divides_by_a_count, forgets_constants],
+    hints=[
+        "The entropy function works on any list. Give it `values` instead of `classes`.",
+        "If that entropy is 0, return 0. Otherwise return the gain divided by it.",
+    ],
+)
+
+
+def id_weights(row_count: int, class_count: int) -> list[float]:
+    gain = math.log2(class_count)  # all of the classes' entropy
+    return [gain, gain / math.log2(row_count)]
+
+
+def divides_by_the_rows(row_count: int, class_count: int) -> list[float]:
+    """The gain is right. Divide it by the IDs' entropy, which is log2 of the number of rows."""
+    return [math.log2(class_count), math.log2(class_count) / row_count]
+
+
+def gains_the_ids_entropy(row_count: int, class_count: int) -> list[float]:
+    """That gain is the entropy of the IDs. No feature can remove more than the classes have."""
+    return [math.log2(row_count), 1]
+
+
+def other_sizes(random: Random) -> dict[str, Any]:
+    class_count = int(random.integers(2, 9))
+    return {"row_count": class_count * int(random.integers(5, 60)), "class_count": class_count}
+
+
+an_id_column = Calculation(
+    id_weights,
+    prompt="A table has {row_count} rows, {class_count} equally common classes, and an ID column. "
+    "Give that column's information gain and its gain ratio, to two decimals.",
+    given={"row_count": 256, "class_count": 4},
+    vary=other_sizes,
+    tolerance=0.0051,
+    mistakes=[divides_by_the_rows, gains_the_ids_entropy],
+    hints=[
+        "A list of N equally common things has an entropy of log2(N) bits.",
+        "The gain is the whole entropy of the classes. The IDs are equally common too.",
+    ],
+    takeaway="The divisor grows only as the log of the rows, so the ratio falls very slowly.",
+)
+
+
+def heaviest_letter() -> str:
+    X, y = datasets.stress()
+    return str(max(X.columns, key=lambda name: feature_weights.information_gain(X[name], y)))
+
+
+def why_not_heaviest(name: str) -> str | None:
+    X, y = datasets.stress()
+    if name not in X.columns:
+        return "Give the name of one column of `datasets.stress()`, such as `last letter`."
+    if name == heaviest_letter():
+        return None
+    return f"Its gain is {feature_weights.information_gain(X[name], y):.3f}. Another has more."
+
+
+stress_clue = Challenge(
+    heaviest_letter,
+    objection=why_not_heaviest,
+    hints=[
+        "Start with `letters, stress = datasets.stress()`, and loop over `letters.columns`.",
+        "Print each name beside `feature_weights.information_gain(letters[name], stress)`.",
+    ],
+    takeaway="The last two letters nearly tie, and gain ratio puts them the other way around.",
+)

@@ -1,0 +1,85 @@
+"""Weigh the features, and watch a word's neighbors change places."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from knnlab.explorers import controls
+from knnlab.explorers.frame import Explorer
+from knnlab.explorers.word_table import Reading, WordTable
+from knnlab.explorers.words import SIZE, WordExplorer
+from knnlab.plots import charts, mismatches
+from knnlab.plots.picture import panels
+from knnlab.plots.style import MUTED
+from knnlab.predictors import KNNClassifier
+from knnlab.table import Array
+
+WEIGHTS = {"equal": None, "information gain": "information_gain", "gain ratio": "gain_ratio"}
+FACTORS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0)
+TAG = "random tag"
+
+
+def feature_weights(X: Any, y: Any, word: str | None = None, k: int = 1) -> Explorer:
+    """See the feature weights as bars, beside the rows that they make nearest to a word.
+
+    Choose equal weights, information gain or gain ratio; multiply one weight by hand; or add a
+    column of random tags. X and the word are as for `word_neighbors`.
+    """
+    return WeightedWords(WordTable(X, y), word, k)
+
+
+class WeightedWords(WordExplorer):
+    def __init__(self, data: WordTable, word: str | None, k: int) -> None:
+        self.k, count = k, len(data.X)
+        self.bars, listing = panels(2, width_ratios=[1, 7], size=SIZE)
+        self.learned = lru_cache(1)(self._learn)
+        self.fitted = lru_cache(len(FACTORS))(self._fit)
+        sizes = {f"{size:,} values": size for size in (10, 100, 1000) if size < count}
+        features = {name: j for j, name in enumerate(data.X.columns)}
+        super().__init__(
+            data,
+            listing,
+            word,
+            alt="A bar for each feature's weight, and a word above its nearest words.",
+            weights=controls.choice("Weights", WEIGHTS),
+            tags=controls.choice("Random tag", {"none": 0, **sizes, "an ID per row": count + 1}),
+            feature=controls.choice("Multiply the weight of", features, len(features) - 1),
+            factor=controls.slider("by", FACTORS, 1.0),
+        )
+
+    def columns(self) -> tuple[Any, ...]:
+        return super().columns() + (TAG,) * bool(self["tags"])
+
+    def draw_scene(self) -> None:
+        mismatches.set_up(self.listing, self.columns())
+        charts.bar_rows(self.bars, self.columns(), 1.45, "weight")
+        self.bars.set_xticks([])
+        self.bars.set_box_aspect(2.2)
+
+    def draw_word(self, reading: Reading) -> str:
+        setting = self["word"], self["tags"], self["weights"]
+        model = self.fitted(*setting, self["feature"], self["factor"])
+        weights = model.feature_weights_
+        texts = [f"{weight:.2f}" for weight in weights]
+        charts.bar_lengths(self.bars, weights / (weights.max() or 1), MUTED, texts)
+        return self.draw_neighbors(model, self.learned(*setting)[0])[1]
+
+    def _learn(self, word: str, tags: int, weights: str | None) -> tuple[Reading, Array]:
+        reading = self.read(word)
+        if tags:
+            numbers = np.random.default_rng(0).permutation(len(reading.X) + 1) % tags
+            first, *others = (f"#{number}" for number in numbers)
+            query, X = reading.query.assign(**{TAG: first}), reading.X.assign(**{TAG: others})
+            reading = replace(reading, query=query, X=X)
+        model = KNNClassifier(1, metric="overlap", feature_weights=weights)
+        return reading, model.fit(reading.X, reading.y).feature_weights_
+
+    def _fit(
+        self, word: str, tags: int, weights: str | None, feature: int, factor: float
+    ) -> KNNClassifier:
+        reading, learned = self.learned(word, tags, weights)
+        chosen = learned * np.where(np.arange(len(learned)) == feature, factor, 1)
+        model = KNNClassifier(min(self.k, len(reading.X)), metric="overlap", feature_weights=chosen)
+        return model.fit(reading.X, reading.y)

@@ -1,0 +1,106 @@
+"""Check and hold a table of categories, and turn whatever is typed into a query for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from knnlab import datasets
+from knnlab.plots.style import MARKERS
+from knnlab.table import as_table, as_target, encode_classes, is_categorical
+
+MOST_COLUMNS = 7
+MOST_ROWS = 20_000
+
+
+class Unreadable(ValueError):
+    """The text makes no query, as happens halfway through typing. The message says what would."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A typed word as a query, and the rows to compare it with."""
+
+    query: pd.DataFrame  # one row, whose label is the word
+    X: pd.DataFrame
+    y: pd.Series
+    note: str = ""  # for the end of a caption
+
+
+class WordTable:
+    """Categories as text in `X`, under each row's name; classes as positions in `classes`."""
+
+    def __init__(self, X: Any, y: Any) -> None:
+        table = pd.DataFrame(as_table(X))
+        if numeric := [name for name, column in table.items() if not is_categorical(column)]:
+            raise ValueError(
+                f"This explorer compares categories, but {numeric} hold numbers. "
+                "Drop them, or use .astype(str) if each number names a category."
+            )
+        if table.shape[1] > MOST_COLUMNS or not 2 <= len(table) <= MOST_ROWS:
+            raise ValueError(
+                f"This explorer shows 2 to {MOST_ROWS:,} rows of up to {MOST_COLUMNS} columns, "
+                f"but X has {len(table):,} rows of {table.shape[1]}. Choose some."
+            )
+        self.classes, labels = encode_classes(as_target(y, len(table)))
+        if len(self.classes) > len(MARKERS):
+            raise ValueError(
+                f"This explorer tells up to {len(MARKERS)} classes apart, but y has "
+                f"{len(self.classes)}. Keep the rows of a few."
+            )
+        self.has_words = pd.api.types.is_string_dtype(table.index)
+        self.X = table.astype(str).where(table.notna()).astype(object).rename(index=str)
+        self.y = pd.Series(labels, self.X.index)
+        self._names = self.X.index.str.lower()
+
+    def read(self, text: str) -> Reading:
+        """Read a row's name, values with spaces between them, or any other word."""
+        word = " ".join(text.split())
+        if not word:
+            raise Unreadable(f"Type a word, such as {self.X.index[0]}.")
+        is_word = self._names == word.lower()
+        if is_word.any() and not is_word.all():
+            actual = self.classes[self.y[is_word].iloc[0]]
+            note = f" Its own row, which does not vote, says “{actual}”."
+            return Reading(self.X[is_word].head(1), self.X[~is_word], self.y[~is_word], note)
+        try:
+            values = self._values(word)
+        except ValueError as error:
+            raise Unreadable(str(error)) from None
+        if values is not None:
+            return Reading(pd.DataFrame([values], [word], self.X.columns), self.X, self.y)
+        return self._by_spelling(word)
+
+    def _values(self, word: str) -> list[str] | None:
+        columns, parts = list(self.X.columns), word.split()
+        if columns == list(datasets.ending_row([])):
+            sounds = word if len(parts) > 1 else datasets.pronounce(word)
+            return list(datasets.ending_row(sounds).values()) if sounds else None
+        if columns == list(datasets.letter_c_row("c")):
+            return list(datasets.letter_c_row(word).values())
+        if len(parts) == len(columns):
+            return parts
+        if len(parts) > 1 or not self.has_words:
+            raise ValueError(
+                f"Type a row's name, such as {self.X.index[0]}, or {len(columns)} values with "
+                f"spaces between them, such as: {' '.join(map(str, self.X.iloc[0]))}"
+            )
+        return None
+
+    def _by_spelling(self, word: str) -> Reading:
+        query = self._last_letters([word])
+        if (self._spelled.to_numpy() == self.X.to_numpy()).all():
+            return Reading(query.set_axis(self.X.columns, axis="columns"), self.X, self.y)
+        note = " This word is unknown, so its last letters are compared instead."
+        if "last sound" in self.X:
+            note += " To give its sounds, put spaces between them: w uh g."
+        return Reading(query, self._spelled, self.y, note)
+
+    @cached_property
+    def _spelled(self) -> pd.DataFrame:
+        return self._last_letters(self.X.index)
+
+    def _last_letters(self, words: Any) -> pd.DataFrame:
+        letters = pd.DataFrame(map(datasets.stress_row, words), words, dtype=object)
+        return letters.iloc[:, -self.X.shape[1] :]
