@@ -6,5 +6,6 @@ from .neighbor_curves import weighted_neighbors as weighted_neighbors
 from .two_learners import lazy_vs_eager as lazy_vs_eager
 from .units_and_p import distances as distances
 from .votes import neighbors as neighbors
+from .weighted_words import feature_weights as feature_weights
 from .words import word_neighbors as word_neighbors
 from .workbench import own_data as own_data
