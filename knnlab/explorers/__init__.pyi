@@ -5,6 +5,7 @@ from .neighbor_curves import local_line as local_line
 from .neighbor_curves import weighted_neighbors as weighted_neighbors
 from .two_learners import lazy_vs_eager as lazy_vs_eager
 from .units_and_p import distances as distances
+from .value_pairs import value_differences as value_differences
 from .votes import neighbors as neighbors
 from .weighted_words import feature_weights as feature_weights
 from .words import word_neighbors as word_neighbors
