@@ -11,3 +11,4 @@ from .regression import sweep as sweep
 from .residual_plot import residuals as residuals
 from .timings import costs as costs
 from .trees import decision_tree as decision_tree
+from .values import value_maps as value_maps
