@@ -194,6 +194,38 @@ def test_excel_messages_count_rows_as_excel_does():
         read(workbook(data=rows))
 
 
+def test_excel_errors_formulas_and_merged_cells_are_noted():
+    book, file = Workbook(), io.BytesIO()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("birds")
+    for row in [["site", "n"], ["Dream", 1], [None, "#DIV/0!"], ["Biscoe", "=1+1"], ["Cape", 4]]:
+        sheet.append([None, *row])
+    sheet.merge_cells("B2:B3")
+    sheet["D1"], sheet["D3"] = "seen", "yes"
+    book.save(file)
+    table = read(file.getvalue())
+    assert table["site"] == ["Dream", "Dream", "Biscoe", "Cape"]
+    assert table["n"] == [1, None, None, 4]
+    notes = " ".join(read_table(file.getvalue()).attrs["notes"])
+    assert re.search("1 cell.* error .* C3.* 1 cell.* formula .* C4.* merged, first B2:B3", notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice", "first_values"),
+    [
+        ("red,cat\nblue,dog\ngreen,cow\n", "header=False", ["red", "cat"]),
+        ("q1,q2\nColor?,Pet?\n" + "red,cat\nblue,dog\n" * 2, "skip_lines=[2]", ["red", "cat"]),
+        ("n,pet\n,(kind)\n1,cat\n2,dog\n5,cat\n4,dog\n", "skip_lines=[2]", [1, "cat"]),
+    ],
+)
+def test_a_doubtful_header_over_words_is_noted(text, advice, first_values):
+    assert advice in " ".join(read_table(text.encode()).attrs["notes"])
+    keyword, value = advice.split("=")
+    settled = read_table(text.encode(), **{"header": True, keyword: ast.literal_eval(value)})
+    assert settled.iloc[0].tolist() == first_values
+    assert not any(advice in note for note in settled.attrs["notes"])
+
+
 def test_several_sheets():
     frame = read_table(workbook(about=[["Read me"]], birds=[["Title"], *BIRD_ROWS], empty=[]))
     assert frame.to_dict("list") == BIRDS

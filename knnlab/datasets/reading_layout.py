@@ -53,6 +53,11 @@ def find_table(
             raise _header_error(rows[0], titles)
         if not header:
             notes.append(f"Line {rows[0]} is data, so the columns were named by position.")
+        elif not any(is_number(cell) for row in rows[1:SAMPLE_ROWS] for cell in row.cells):
+            notes.append(
+                f"Took line {rows[0]} for the column names. In a table of words that is a guess: "
+                "pass header=False if it is data, or header=True to confirm."
+            )
     first = rows[0]
     names = [str(tidy(cell)) if header else "" for cell in first.cells]
     if header:
@@ -63,6 +68,11 @@ def find_table(
             raise ValueError(f"No data follows line {first}. If that is data, pass header=False.")
         if sep in ("\t", " ") and all(len(r.cells) == r.extent() == len(names) + 1 for r in rows):
             names.insert(0, "")  # R's write.table gives its row names no heading.
+        if rows[0].line not in keep and _looks_like_more_names(rows, gaps):
+            notes.append(
+                f"Kept line {rows[0]} as data, but it is unlike the rows below. If it is a second "
+                f"row of headings, pass skip_lines={[rows[0].line]}."
+            )
     _refuse_labeled_totals(rows, keep)
     return names, _even_rows(rows, names, first, keep)
 
@@ -131,6 +141,16 @@ def _has_header(rows: list[Row], gaps: set[str]) -> bool | None:
     if not (named or new or (numbers and counting)):
         return False
     return None
+
+
+def _looks_like_more_names(rows: list[Row], gaps: set[str]) -> bool:
+    """The first row has no number, and no value that comes up again although the others do."""
+    first = {i: text for i, text in rows[0].filled().items() if text not in gaps}
+    below = [row.filled() for row in rows[1:SAMPLE_ROWS]]
+    columns = {i: [row[i] for row in below if i in row] for i in first}
+    if any(is_number(text) or text in columns[i] for i, text in first.items()):
+        return False
+    return any(2 * len(set(column)) <= len(column) > 0 for column in columns.values())
 
 
 def _header_error(first: Row, titles: list[Row]) -> ValueError:

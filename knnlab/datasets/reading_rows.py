@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
 
 from .reading_numbers import Cell, is_number
+from .reading_workbook import column_number, merged_ranges, note_valueless_cells, sheet_xml
 
 MAX_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 250_000_000
@@ -143,11 +144,37 @@ def excel_rows(content: bytes, sheet: str | None, notes: list[str]) -> list[Row]
         notes.append(f"Read the sheet {sheet!r} and left out {', '.join(map(repr, others))}.")
     grid = enumerate(page.iter_rows() if page.height else [], start=1)
     rows = (Row(line, [_cell(value) for value in values]) for line, values in grid)
-    return _within_limits(row for row in rows if any(str(cell).strip() for cell in row.cells))
+    kept = _within_limits(row for row in rows if any(str(cell).strip() for cell in row.cells))
+    if (xml := sheet_xml(content, sheet)) is not None:
+        note_valueless_cells(xml, notes)
+        _fill_merged(kept, merged_ranges(xml), page.start[1] if page.start else 0, notes)
+    elif any("" in row.cells for row in kept):
+        notes.append(
+            "Some cells are empty. In this format, error cells and merged cells read as gaps too. "
+            "Save the file as .xlsx to have them told apart."
+        )
+    return kept
+
+
+def _fill_merged(
+    rows: list[Row], merged: list[tuple[str, int, range]], first_column: int, notes: list[str]
+) -> None:
+    """A value merged down several rows belongs to each of them."""
+    by_line = {row.line: row.cells for row in rows}
+    for _, column, lines in merged:
+        top, at = by_line.get(lines[0], []), column - 1 - first_column
+        for line in lines[1:] if 0 <= at < len(top) else ():
+            if line in by_line:
+                by_line[line][at] = top[at]
+    if merged:
+        notes.append(
+            f"{len(merged)} range(s) are merged, first {merged[0][0]}. Each one's value fills its "
+            "first column, and any other columns in it are gaps."
+        )
 
 
 def _load_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    # python-calamine 0.12 warns of a new default for merged cells, which are not used here.
+    # python-calamine 0.12 warns of a new default for merged cells, which are found elsewhere.
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         return book.get_sheet_by_name(name)
 
@@ -177,8 +204,7 @@ def _refuse_large_workbook(content: bytes) -> None:
             with archive.open(name) as part:
                 corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
             if corner:
-                columns = sum((c - ord("@")) * 26**i for i, c in enumerate(corner[1][::-1]))
-                if columns * int(corner[2]) > MAX_SHEET_AREA:
+                if column_number(corner[1]) * int(corner[2]) > MAX_SHEET_AREA:
                     raise ValueError(
                         f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, over the "
                         f"limit of {MAX_SHEET_AREA:,} cells. Copy the table to a new workbook."
