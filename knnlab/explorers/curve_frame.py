@@ -1,8 +1,10 @@
 """What the regression explorers share: rows and a curve above, the neighbors' weights below."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from functools import lru_cache
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -48,6 +50,16 @@ class MeasuredPoints:
         self.target = getattr(y, "name", None) or "y"
 
 
+def check_offered(name: str, value: Any, choices: Iterable[str]) -> None:
+    if value not in (offered := list(choices)):
+        raise ValueError(f"This explorer has no {name}={value!r}. Use one of {offered}.")
+
+
+def empty_windows_allowed() -> AbstractContextManager[None]:
+    """The picture and the caption report an empty window, in place of a warning on each move."""
+    return warnings.catch_warnings(action="ignore", category=EmptyWindowWarning)
+
+
 def rounded(value: float, span: float) -> str:
     """Write a number with the decimals that matter on an axis this long."""
     decimals = max(0, 2 - int(np.floor(np.log10(span))))
@@ -61,27 +73,29 @@ class CurveExplorer(Explorer):
     `draw_weights`  draws the lower panel and whatever else is its own, and ends the caption.
     """
 
+    picture: str  # the alt text
     curves: dict[str, dict[str, Any]] = {"prediction": {}}  # name -> changes to `settings`
     other_keys: dict[str, dict[str, Any]] = {}  # for the legend: name -> style
     margin = 0.04  # how far the query can go beyond the rows, as a share of their span
 
     def __init__(
-        self, data: MeasuredPoints, query: Any, truth: Truth | None, alt: str, **controls: Any
+        self, data: MeasuredPoints, query: Any, truth: Truth | None, **controls: Any
     ) -> None:
         self.data, self.truth = data, truth
         low, high = data.x[[0, -1]] + np.array([-1, 1]) * self.margin * data.span
-        self.first_x = float(np.median(data.x) if query is None else np.squeeze(query))
-        if not np.isfinite(self.first_x):
+        if not (query is None or (isinstance(query, Real) and np.isfinite(float(query)))):
             raise ValueError(f"query={query!r} cannot be drawn. Give one finite number.")
-        self.along = np.linspace(min(low, self.first_x), max(high, self.first_x), regression.STEPS)
-        self.heights = plane.limits(np.append(data.y, [] if truth is None else truth(self.along)))
+        self.first_x = float(np.median(data.x) if query is None else query)
+        room = 0.04 * data.span
+        ends = min(low, self.first_x - room), max(high, self.first_x + room)
+        self.along = np.linspace(*ends, regression.STEPS)
         # A drag refits nothing, and neither does a slider that comes back.
         self.fitted = lru_cache(maxsize=64)(self._fit)
         self.top, self.bottom = panels(1, 2, size=(820, 380), height_ratios=[3.4, 1], sharex=True)
         # An unseen panel over both lets the query be dragged in either.
         both = self.top.figure.add_subplot(self.top.get_gridspec()[:, 0], sharex=self.top)  # type: ignore[index]
         both.set_axis_off()
-        super().__init__(self.top, alt=alt, pointer=both, **controls)
+        super().__init__(self.top, alt=self.picture, pointer=both, **controls)
 
     def settings(self) -> dict[str, Any]:
         raise NotImplementedError
@@ -94,29 +108,28 @@ class CurveExplorer(Explorer):
         self.query = np.array([self.first_x, 0.5])
 
     def draw_scene(self) -> None:
-        data = self.data
+        data, truth = self.data, [] if self.truth is None else self.truth(self.along)
+        first = np.interp(self.first_x, self.along, self._fits()[0][1])
+        self.heights = plane.limits(np.concatenate([data.y, truth, [first]]))
         self.top.set(xlim=self.along[[0, -1]], ylim=self.heights, ylabel=literal(data.target, 30))
         self.bottom.set(ylim=(0, 1.12), yticks=[0, 1], ylabel="weight")
         self.bottom.set_xlabel(literal(data.feature))
         regression.rows(self.top, data.x, data.y)
         if self.truth is not None:
-            regression.curve(self.top, self.along, self.truth(self.along), regression.TRUTH_STYLE)
+            regression.curve(self.top, self.along, truth, regression.TRUTH_STYLE)
         regression.curve_legend(
             self.top, list(self.curves), self.truth is not None, self.other_keys
         )
 
     def draw(self) -> str:
-        q, settings = self.query[0], self.settings()
-        # The picture and the caption report an empty window, in place of a warning on each move.
-        with warnings.catch_warnings(action="ignore", category=EmptyWindowWarning):
-            fits = [self.fitted(**settings | changes) for changes in self.curves.values()]
-            model = fits[0][0]
+        q, fits = self.query[0], self._fits()
+        model = fits[0][0]
+        with empty_windows_allowed():
             voters, height = model.explain([[q]]).rename(columns={0: "x"}), model.predict([[q]])[0]
         for position, (_, heights) in enumerate(fits):
             regression.curve(self.top, self.along, heights, regression.curve_style(position))
-        regression.weighted_rows(
-            self.top, *(voters[c].to_numpy() for c in ("x", "target", "weight"))
-        )
+        x, y, weights = (voters[name].to_numpy() for name in ("x", "target", "weight"))
+        regression.weighted_rows(self.top, x, y, weights, len(self.data.x))
         for ax in (self.top, self.bottom):
             regression.query_line(ax, q)
         plane.query_mark(self.top, (q, np.clip(height, *self.heights)))
@@ -135,6 +148,11 @@ class CurveExplorer(Explorer):
         landmarks = self.query[0] + bandwidth * np.array([-1.001, -0.999, 0, 0.999, 1.001])
         x = np.sort(np.append(self.along, landmarks))
         regression.kernel_shape(self.bottom, x, kernel(np.abs(x - self.query[0]), bandwidth))
+
+    def _fits(self) -> list[tuple[KNNRegressor, Array]]:
+        """For each of `curves`, the model and its predictions along the picture."""
+        with empty_windows_allowed():
+            return [self.fitted(**self.settings() | changes) for changes in self.curves.values()]
 
     def _fit(self, **settings: Any) -> tuple[KNNRegressor, Array]:
         model = KNNRegressor(metric="euclidean", **settings).fit(self.data.x[:, None], self.data.y)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knnlab.explorers import controls
-from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth
+from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth, check_offered
 from knnlab.plots import regression
 from knnlab.predictors import KNNRegressor
 from knnlab.table import Array
@@ -31,8 +31,7 @@ def kernel_regression(
     `truth` is a function from an array of x to the noise-free targets, where those are known.
     The controls are `kernel` and `bandwidth`.
     """
-    if kernel not in KERNELS:
-        raise ValueError(f"kernel={kernel!r} is not allowed. Use one of {list(KERNELS)}.")
+    check_offered("kernel", kernel, KERNELS)
     if not (bandwidth is None or (isinstance(bandwidth, Real) and 0 < float(bandwidth) < np.inf)):
         raise ValueError(f"bandwidth={bandwidth!r} is not a width. Use a finite number above 0.")
     return KernelCurve(MeasuredPoints(X, y), kernel, bandwidth, query, truth)
@@ -46,6 +45,8 @@ def stops_for_bandwidth(span: float) -> list[float]:
 
 
 class KernelCurve(CurveExplorer):
+    picture = "Points, a curve of predictions, and below them the kernel centered on the query."
+
     def __init__(
         self,
         data: MeasuredPoints,
@@ -60,7 +61,6 @@ class KernelCurve(CurveExplorer):
             data,
             query,
             truth,
-            "Points, a curve of predictions, and below them the kernel centered on the query.",
             bandwidth=controls.slider("Bandwidth h", sorted({*stops, first}), first, width=280),
             kernel=controls.choice("Kernel", KERNELS.keys(), kernel),
         )
@@ -73,7 +73,8 @@ class KernelCurve(CurveExplorer):
         weights = kernel(voters["distance"].to_numpy(), h)
         seen = weights > 0.002
         self.draw_kernel(kernel, h)
-        regression.weight_stems(self.bottom, voters["x"].to_numpy()[seen], weights[seen])
+        x = voters["x"].to_numpy()
+        regression.weight_stems(self.bottom, x[seen], weights[seen], len(x))
         if self["kernel"] == "gaussian":
             shares = np.cumsum(voters["weight"].to_numpy()) / voters["weight"].sum()
             count = np.searchsorted(shares, 0.95) + 1

@@ -55,6 +55,11 @@ def predictions(
         along = _one_column(queries)
         named = predicted if isinstance(predicted, Mapping) else {"prediction": predicted}
         for position, heights in enumerate(named.values()):
+            if np.shape(heights) != along.shape:
+                raise ValueError(
+                    f"A curve needs one prediction for each of the {len(along)} queries, but got "
+                    f"shape {np.shape(heights)}. Pass model.predict(queries)."
+                )
             curve(ax, along, heights, curve_style(position))
         if truth is not None:
             curve(ax, along, truth, TRUTH_STYLE)
@@ -97,11 +102,11 @@ def curve_legend(
     legend_above(ax, [Line2D([], [], **style) for style in styles.values()], list(styles))
 
 
-def weighted_rows(ax: Axes, x: Array, y: Array, weights: Array) -> None:
+def weighted_rows(ax: Axes, x: Array, y: Array, weights: Array, row_count: int) -> None:
     """Mark the rows that count, with an area that grows with their weight."""
     relative = weights / weights.max()
     seen = relative > 0.002
-    largest = np.clip(900 / relative.sum(), 18, 110)  # smaller in a crowd
+    largest = np.clip(7000 / row_count, 28, 130)  # smaller in a crowd
     dots = CircleCollection(
         largest * (0.15 + 0.85 * relative[seen]),
         offsets=np.column_stack([x, y])[seen],
@@ -114,10 +119,10 @@ def weighted_rows(ax: Axes, x: Array, y: Array, weights: Array) -> None:
     ax.add_artist(dots)
 
 
-def weight_stems(ax: Axes, x: Array, weights: Array) -> None:
+def weight_stems(ax: Axes, x: Array, weights: Array, row_count: int) -> None:
     """A stem as tall as each row's weight."""
     heights = np.column_stack([np.zeros_like(weights), weights, np.full_like(weights, np.nan)])
-    width, tips = (2, 5) if len(x) <= 30 else (0.8, 2.5)
+    width, tips = (2, 5) if row_count <= 30 else (0.8, 2.5)
     look: dict[str, Any] = {"color": WEIGHT_COLOR, "linewidth": width, "markersize": tips}
     ax.add_artist(Line2D(np.repeat(x, 3), heights.ravel(), marker="o", markevery=(1, 3), **look))
 

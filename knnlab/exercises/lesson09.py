@@ -1,0 +1,254 @@
+"""Lesson 09: kernel regression."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from knnlab import datasets, kernels
+from knnlab.cv import cross_validate
+from knnlab.exercises.checker import Calculation, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+from knnlab.predictors import KNNRegressor
+
+Numbers = Sequence[float]
+
+shape_or_width = Question(
+    "The weights can fade in several shapes, and over a few years or many. You have time to tune "
+    "one of the two. Which?",
+    wrong(
+        "The shape, since it decides every row's weight",
+        "So does the width. All the usual shapes say much the same thing: near rows count, and "
+        "far ones do not.",
+    ),
+    wrong(
+        "Neither, since dividing by the total weight cancels both",
+        "Dividing cancels the height of the weights. It does not cancel which rows get them.",
+    ),
+    right(
+        "The width, since it decides what counts as near",
+        "It takes the curve all the way from chasing single years to one flat line. You will "
+        "measure both effects below.",
+    ),
+)
+
+which_kernel = Question(
+    "Which of these could serve as a kernel?",
+    wrong("K(d) = 1 − d", "Beyond d = 1 it is negative. Cut it off at 0 and it is the triangle."),
+    right(
+        "K(d) = 1 / (1 + d²)",
+        "It is 1 at d = 0, never rises and is never negative. It need not reach 0.",
+    ),
+    wrong(
+        "K(d) = 1 / d",
+        "It fades, but it has no value at d = 0. That is why lesson 08 needed a rule for exact "
+        "matches.",
+    ),
+    wrong(
+        "K(d) = d / (1 + d²)",
+        "It rises until d = 1, and a row right at the query would get no weight at all.",
+    ),
+)
+
+k_as_width = Question(
+    "Incomes crowd around 600 francs and thin out above 2,000. Which rectangle gives the same "
+    "curve as k = 10?",
+    wrong(
+        "The one with h = 10",
+        "k counts rows, and h is in francs. A window of 10 francs is often empty here.",
+    ),
+    wrong(
+        "The one that holds 10 rows on average",
+        "It would hold more than 10 among the poor, and few or none among the rich.",
+    ),
+    wrong(
+        "The one that just holds 10 at the mean income",
+        "That agrees at the mean income. Move the query, and the window gains or loses rows.",
+    ),
+    right(
+        "None of them",
+        "To hold 10 rows everywhere, the window must shrink in a crowd and stretch where rows "
+        "are few.",
+    ),
+)
+
+
+def triangle_prediction(query: float, h: float, x: Numbers, y: Numbers) -> float:
+    weights = np.maximum(1 - np.abs(np.array(x) - query) / h, 0)
+    return (weights * y).sum() / weights.sum()
+
+
+def _triangle(query: float, h: float, x: Numbers) -> Any:
+    """The weights, before those below 0 are cut off."""
+    return 1 - np.abs(np.subtract(x, query)) / h
+
+
+def keeps_negative_weights(query: float, h: float, x: Numbers, y: Numbers) -> float:
+    """One row lies outside the window, and you gave it a negative weight. It gets 0."""
+    return _triangle(query, h, x) @ y / _triangle(query, h, x).sum()
+
+
+def skips_the_division(query: float, h: float, x: Numbers, y: Numbers) -> float:
+    """That is the sum of weight times target. Divide it by the sum of the weights."""
+    return _triangle(query, h, x).clip(0) @ y
+
+
+def uses_the_rectangle(query: float, h: float, x: Numbers, y: Numbers) -> float:
+    """You counted the rows in the window equally. The triangle gives each 1 - d / h."""
+    return np.average(y, weights=_triangle(query, h, x) > 0)
+
+
+def other_window(random: Random) -> dict[str, Any]:
+    query = int(random.integers(10, 30))
+    x = query + random.integers([-4, -1, 2, 6], [-1, 2, 5, 8])
+    return {"query": query, "h": 5, "x": x.tolist(), "y": (10 * random.integers(1, 10, 4)).tolist()}
+
+
+one_window = Calculation(
+    triangle_prediction,
+    prompt="Four rows lie at x = {x}, with targets {y}. What does the triangular kernel with "
+    "h = {h} predict for a query at {query}? Give one decimal.",
+    given={"query": 10, "h": 5, "x": [7, 9, 14, 16], "y": [20, 50, 90, 10]},
+    vary=other_window,
+    tolerance=0.051,
+    mistakes=[keeps_negative_weights, skips_the_division, uses_the_rectangle],
+    hints=[
+        "Find each row's distance d to the query, then its weight: 1 - d / h, or 0 if d > h.",
+        "Multiply each target by its weight and add them up. Divide by the sum of the weights.",
+    ],
+)
+
+
+def gaussian_mean(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    weights = np.exp(-((np.array(x) - q) ** 2) / (2 * h**2))
+    return (weights * y).sum() / weights.sum()
+
+
+def _bell(x: Numbers, q: float, h: float) -> Any:
+    return kernels.gaussian(np.subtract(x, q), h)
+
+
+def drops_the_two(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """Your bell is too narrow. The exponent divides by 2h², and you left out the 2."""
+    return gaussian_mean(x, y, q, h / 2**0.5)
+
+
+def leaves_h_unsquared(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """You divide by 2h. Square the bandwidth: 2h²."""
+    return gaussian_mean(x, y, q, h**0.5)
+
+
+def multiplies_by_h(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """`/ 2 * h**2` divides by 2 and then multiplies by h². Put brackets around `2 * h**2`."""
+    return gaussian_mean(x, y, q, 1 / h)
+
+
+def divides_by_n(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """You divide by the number of rows. Divide by the sum of the weights."""
+    return _bell(x, q, h) @ y / len(y)
+
+
+def returns_the_sum(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """That is the top of the fraction. Divide it by the sum of the weights."""
+    return _bell(x, q, h) @ y
+
+
+def rows_and_widths(random: Random) -> Iterator[tuple[list[float], list[float], float, float]]:
+    yield [0, 2], [10, 20], 0, 2
+    for count, h in [(3, 0.5), (5, 1.5), (8, 3), (12, 0.8)]:
+        x, y = random.uniform(0, 6, count).round(1), random.integers(10, 99, count)
+        yield x.tolist(), y.tolist(), round(random.uniform(0, 6), 2), h
+
+
+smoothing = Exercise(
+    gaussian_mean,
+    inputs=rows_and_widths,
+    mistakes=[drops_the_two, leaves_h_unsquared, multiplies_by_h, divides_by_n, returns_the_sum],
+    hints=[
+        "Three steps: every row's distance to q, every row's weight, and the weighted mean.",
+        "With `d = np.array(x) - q`, the weights are `np.exp(-(d**2) / (2 * h**2))`.",
+    ],
+    takeaway="No sorting, and no search for neighbors: the weights do that job.",
+)
+
+
+def best_bandwidth(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    scores = cross_validate(model, X, y, cv=10, bandwidth=candidates)
+    return scores.groupby("bandwidth")["error"].mean().idxmin()
+
+
+def _mean_errors(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> Any:
+    return cross_validate(model, X, y, bandwidth=candidates).groupby("bandwidth")["error"].mean()
+
+
+def takes_the_narrowest(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """You always get the smallest bandwidth. That happens when the model is scored on its own
+    training rows, as with k = 1 in lesson 06. Use `cross_validate`."""
+    return min(candidates)
+
+
+def takes_the_worst(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """That bandwidth has the largest error. You want the smallest."""
+    return _mean_errors(model, X, y, candidates).idxmax()
+
+
+def returns_the_error(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """That is the lowest error. Return the bandwidth that has it: `idxmin`, not `min`."""
+    return _mean_errors(model, X, y, candidates).min()
+
+
+def noisy_waves(random: Random) -> Iterator[tuple[KNNRegressor, Any, Any, list[float]]]:
+    model = KNNRegressor(None, metric="euclidean", weights="gaussian")
+    for rows, noise in [(20, 0.2), (30, 1.5), (60, 0.6), (40, 0.9)]:
+        X, y = datasets.wave(rows, noise=noise, seed=int(random.integers(10_000)))
+        yield model, X, y.round(2), [0.1, 0.25, 0.5, 1, 2, 8]
+
+
+tuning = Exercise(
+    best_bandwidth,
+    inputs=noisy_waves,
+    mistakes=[takes_the_narrowest, takes_the_worst, returns_the_error],
+    hints=[
+        "`cross_validate(model, X, y, cv=10, bandwidth=candidates)` gives a row for each "
+        "bandwidth and fold. Average the folds before you compare.",
+        '`scores.groupby("bandwidth")["error"].mean()` has one error per bandwidth, and its '
+        "`.idxmin()` is the bandwidth with the lowest.",
+    ],
+)
+
+
+def safe_bandwidth(x: Numbers) -> float:
+    return np.diff(np.sort(x)).max() / 2
+
+
+def spans_the_gap(x: Numbers) -> float:
+    """That is the whole of the widest gap. A window reaches h to each side of the query."""
+    return 2 * safe_bandwidth(x)
+
+
+def skips_sorting(x: Numbers) -> float:
+    """You measure gaps between rows in the order they are stored. Sort them first."""
+    return np.diff(x).max() / 2
+
+
+def takes_the_mean_gap(x: Numbers) -> float:
+    """That fits the average gap. The window must not be empty in the widest one either."""
+    return np.diff(np.sort(x)).mean() / 2
+
+
+def scattered_rows(random: Random) -> Iterator[tuple[list[int]]]:
+    yield from [([1, 2, 8],), ([9, 1, 5, 2],)]
+    for count in (2, 5, 8, 12):
+        yield (random.permutation(200)[:count].tolist(),)
+
+
+covering = Exercise(
+    safe_bandwidth,
+    inputs=scattered_rows,
+    mistakes=[spans_the_gap, skips_sorting, takes_the_mean_gap],
+    hints=[
+        "Draw rows at 1, 2 and 8 on a line. Which query between them is farthest from any row?",
+        "It is in the middle of the widest gap. `np.diff(np.sort(x))` lists the gaps.",
+    ],
+    takeaway="A single gap sets this width for the whole curve.",
+)
