@@ -26,7 +26,8 @@ METHODS = ("condense", "edit", "edit+condense", "merge", "sample")
 def edit(model: KNNClassifier, X: Any, y: Any) -> Array:
     """The positions of the rows that the other rows classify correctly (Wilson's editing).
 
-    Ranges, feature weights and MVDM tables are learned once, from all the rows.
+    Ranges, feature weights, MVDM tables and the last-resort ranking of tied classes are learned
+    once, from all the rows.
     """
     judge = _fitted(model, X, y)
     table, classes, search = as_table(X), judge._targets, judge._search
@@ -54,10 +55,13 @@ def condense(
     order = seeded_order(X, y, seed)
     table, target = _take(X, y, order)
     full = _fitted(model, table, target)
-    wanted, reach = full.predict(table), full.k or 1
-    room = _checked_size(size, reach, f"k={full.k}", len(order))
-    # A text column with nothing but gaps would pass for numbers, so start with a value in each.
-    kept = list(dict.fromkeys([*pd.notna(full._rows).argmax(axis=0), *range(reach)]))
+    wanted, k = full.predict(table), full.k or 1
+    room = _checked_size(size, k, f"k={full.k}", len(order))
+    # Start with k rows that the full model gets right, and with a value in every column:
+    # a text column with nothing but gaps would pass for numbers.
+    typical = np.argsort(target != wanted, kind="stable")
+    kept = list(typical[np.union1d(range(k), pd.notna(full._rows[typical]).argmax(axis=0))])
+    reach = k + 10  # how many of a row's neighbors are candidates
     while len(kept) < room:
         with warnings.catch_warnings(action="ignore", category=EmptyWindowWarning):
             so_far = clone(model).fit(*_take(table, target, kept)).predict(table)
@@ -65,14 +69,14 @@ def condense(
         wrong = np.flatnonzero(so_far != wanted)[: 1 + len(kept) // 10]
         if len(wrong) == 0:
             break
-        _, near = full.kneighbors(table.take(wrong, axis=0), reach)
+        _, near = full.kneighbors(table.take(wrong, axis=0), min(reach, len(order)))
         unused = ~np.isin(near, kept)
         # Add the nearest unused row of the wanted class. At k = 1 that is the wrong row itself.
         helpful = unused * (1 + (target[near] == wanted[wrong, None]))
         added = near[np.arange(len(near)), helpful.argmax(axis=1)][unused.any(axis=1)]
         kept += dict.fromkeys(added)
         if len(added) < len(wrong):
-            reach = min(2 * reach, len(order))
+            reach *= 2
     return np.sort(order[kept[:room]])
 
 
