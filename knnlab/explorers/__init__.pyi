@@ -3,6 +3,7 @@ from .error_by_k import choosing_k as choosing_k
 from .kernel_curve import kernel_regression as kernel_regression
 from .neighbor_curves import local_line as local_line
 from .neighbor_curves import weighted_neighbors as weighted_neighbors
+from .search_player import weight_search as weight_search
 from .two_learners import lazy_vs_eager as lazy_vs_eager
 from .units_and_p import distances as distances
 from .value_pairs import value_differences as value_differences
