@@ -1,5 +1,6 @@
 from .concentration import noise_columns as noise_columns
 from .error_by_k import choosing_k as choosing_k
+from .fewer_rows import prototypes as prototypes
 from .kernel_curve import kernel_regression as kernel_regression
 from .neighbor_curves import local_line as local_line
 from .neighbor_curves import weighted_neighbors as weighted_neighbors
