@@ -2,6 +2,7 @@ from .charts import bars as bars
 from .charts import curves as curves
 from .confusion_matrix import confusion as confusion
 from .picture import panels as panels
+from .pixel_rows import images as images
 from .plane import grid as grid
 from .plane import regions as regions
 from .plane import scatter as scatter
