@@ -70,8 +70,13 @@ def _count(actual: Any, predicted: Any) -> tuple[list[Any], Any]:
         kept = np.sort(np.argsort(-sizes, kind="stable")[: MOST_CLASSES - 1])
         codes = np.where(np.isin(codes, kept), np.searchsorted(kept, codes), len(kept))
         names = [*classes[kept], f"({len(names) - len(kept):,} others)"]
+    rows, columns = codes.reshape(2, -1)
+    # A mistake between two pooled classes would land on the diagonal: give it a column of its own.
+    within = (rows == columns) & (actual != predicted) & (len(classes) > MOST_CLASSES)
+    if within.any():
+        columns, names = columns + within, [*names, "(a different other)"]
     counts = np.zeros((len(names), len(names)), dtype=int)
-    np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
+    np.add.at(counts, (rows, columns), 1)
     return names, counts
 
 

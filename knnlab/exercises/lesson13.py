@@ -1,0 +1,216 @@
+"""Lesson 13: limits and bias."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from knnlab import datasets
+from knnlab.cv import cross_validate
+from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+from knnlab.predictors import KNNClassifier
+
+Row = Sequence[float]
+
+more_columns = Question(
+    "You keep both measurements and add 100 columns of random numbers. What is the accuracy now?",
+    wrong(
+        "Still about 96%: the useful columns are all still there",
+        "They are, but kNN cannot tell them from the others. They are 2 terms in a sum of 102.",
+    ),
+    wrong(
+        "About 90%: random gaps mostly cancel each other",
+        "Squared gaps are never negative, so they cannot cancel. Their sum varies from row to "
+        "row by more than the two real gaps do.",
+    ),
+    right(
+        "Under 50%: close to always guessing Adelie",
+        "The neighbors are now the birds whose random numbers happen to match.",
+    ),
+    wrong(
+        "Above 96%: more features can only add information",
+        "These add none, and each gets as much say in the distance as the bill does.",
+    ),
+)
+
+wrong_labels = Question(
+    "A fifth of the training labels are wrong, at random. How often will 1-NN miss the true class?",
+    wrong(
+        "Almost never, once there are enough training rows",
+        "More rows bring the nearest one closer. Its label is no more likely to be right.",
+    ),
+    right(
+        "About one time in five",
+        "It copies one label, and one label in five is wrong.",
+    ),
+    wrong(
+        "About half the time: each bad row spoils its neighbors",
+        "A bad row spoils only its own Voronoi cell, and those cells cover a fifth of the plane.",
+    ),
+)
+
+even_or_odd = Question(
+    "You store 0 to 99, labeled even or odd, and test 1-NN by leave-one-out. What is its accuracy?",
+    right(
+        "0%, worse than tossing a coin",
+        "Take out 42, and its neighbors are 41 and 43. The nearest rows are always wrong.",
+    ),
+    wrong(
+        "About 50%, as for any pattern that it cannot learn",
+        "A coin would get that. But look at the two nearest neighbors of 42.",
+    ),
+    wrong(
+        "100%, because the labels follow a rule with no noise",
+        "kNN does not look for rules. It asks the nearest numbers, so which are those?",
+    ),
+)
+
+
+def box_side(share: float, m: int) -> float:
+    return share ** (1 / m)
+
+
+def raises_to_m(share: float, m: int) -> float:
+    """So small a box holds next to nothing. Its side to the power m must equal the share."""
+    return share**m
+
+
+def multiplies_by_m(share: float, m: int) -> float:
+    """You multiplied by m. The share is the side to the power m, so take the m-th root: `** (1 / m)`."""
+    return share * m
+
+
+def stays_in_the_plane(share: float, m: int) -> float:
+    """The square root is right for two features. With m of them, take the m-th root."""
+    return share**0.5
+
+
+def other_box(random: Random) -> dict[str, Any]:
+    return {"share": int(random.integers(1, 10)) / 100, "m": int(random.integers(8, 41))}
+
+
+wide_box = Calculation(
+    box_side,
+    prompt=(
+        "The rows are spread evenly over {m} features, each from 0 to 1. How long must each side "
+        "of a box be, to hold {share:.0%} of the rows? Give two decimals."
+    ),
+    given={"share": 0.01, "m": 20},
+    vary=other_box,
+    tolerance=0.0051,
+    mistakes=[raises_to_m, multiplies_by_m, stays_in_the_plane],
+    hints=[
+        "Write the share as a fraction of 1. Which number, raised to the power m, gives it?",
+        "The m-th root of a number is `number ** (1 / m)`.",
+    ],
+    takeaway="The box spans most of every feature's range. Little is local about such neighbors.",
+)
+
+
+def nearness(rows: Sequence[Row], query: Row) -> float:
+    distances = [math.dist(row, query) for row in rows]
+    return min(distances) / max(distances)
+
+
+def upside_down(rows: Sequence[Row], query: Row) -> float:
+    """You divided the largest distance by the smallest. Turn the fraction over."""
+    return 1 / nearness(rows, query)
+
+
+def compares_squares(rows: Sequence[Row], query: Row) -> float:
+    """You compared squared distances. Take the square roots first."""
+    return nearness(rows, query) ** 2
+
+
+def divides_by_the_mean(rows: Sequence[Row], query: Row) -> float:
+    """You divided by the mean distance, as the histogram does. Here, divide by the largest."""
+    distances = [math.dist(row, query) for row in rows]
+    return min(distances) / float(np.mean(distances))
+
+
+def rows_and_queries(random: Random) -> Iterator[tuple[list[Row], Row]]:
+    yield [[7, 9], [4, 5]], [1, 1]
+    for n, m in [(3, 2), (4, 1), (5, 3), (6, 6)]:
+        yield random.integers(0, 20, (n, m)).tolist(), (random.integers(0, 20, m) + 0.5).tolist()
+
+
+concentration = Exercise(
+    nearness,
+    inputs=rows_and_queries,
+    mistakes=[upside_down, compares_squares, divides_by_the_mean],
+    hints=[
+        "Make a list with the distance from the query to each row.",
+        "`math.dist(row, query)` is one Euclidean distance. Divide the list's `min` by its `max`.",
+    ],
+)
+
+
+def rescue_settings() -> dict[str, Any]:
+    return {"k": 15, "metric": "overlap", "feature_weights": "gain_ratio"}
+
+
+def why_not_rescued(settings: dict[str, Any]) -> str | None:
+    model = KNNClassifier(**settings)
+    if not isinstance(model.feature_weights, str | None) or callable(model.metric):
+        return "With real data nobody tells you which columns are noise. Let the model find out."
+    X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
+    accuracy = 1 - cross_validate(model, datasets.with_noise_columns(X, 50), y, cv=5).error.mean()
+    return None if accuracy >= 0.9 else f"Those settings reach {accuracy:.1%}. The goal is 90%."
+
+
+rescue = Challenge(
+    rescue_settings,
+    objection=why_not_rescued,
+    hints=[
+        "No value of k is enough. Lesson 07 let the data decide how much each feature counts.",
+        'Start from `"feature_weights": "gain_ratio"`. Then try the metric of lesson 04, which '
+        "adds the gaps without squaring them.",
+    ],
+    takeaway=(
+        "Learned weights turn the noise down. (An unscaled metric also passes, but only by the "
+        "luck of units: this noise runs from 0 to 1, and the flippers span 59 mm.)"
+    ),
+)
+
+
+def recall(actual: Sequence[str], predicted: Sequence[str], c: str) -> float:
+    guesses = [guess for real, guess in zip(actual, predicted, strict=True) if real == c]
+    return guesses.count(c) / len(guesses)
+
+
+def gives_precision(actual: Sequence[str], predicted: Sequence[str], c: str) -> float:
+    """You divided by the rows *predicted* as c, which gives precision. Count those that *are* c."""
+    return recall(predicted, actual, c)
+
+
+def gives_accuracy(actual: Sequence[str], predicted: Sequence[str], c: str) -> float:
+    """That is the accuracy over all classes. Look only at the rows whose actual class is c."""
+    return float(np.mean(np.equal(actual, predicted)))
+
+
+def divides_by_all_rows(actual: Sequence[str], predicted: Sequence[str], c: str) -> float:
+    """You count the right rows, but divide by all rows. Divide by the number that are c."""
+    return recall(actual, predicted, c) * list(actual).count(c) / len(actual)
+
+
+def outcomes(random: Random) -> Iterator[tuple[list[str], list[str], str]]:
+    yield ["A", "B", "B"], ["A", "A", "B"], "B"
+    for count in (4, 7, 12, 20):
+        actual, predicted = random.choice(["A", "B", "C"], (2, count)).tolist()
+        predicted[0] = actual[0]
+        yield actual, predicted, actual[0]
+    yield ["A", "A", "A", "B", "C"], ["A", "A", "B", "A", "C"], "B"
+
+
+rare_class = Exercise(
+    recall,
+    inputs=outcomes,
+    mistakes=[gives_precision, gives_accuracy, divides_by_all_rows],
+    hints=[
+        "Go through `zip(actual, predicted)`, and keep the pairs whose actual class is `c`.",
+        "Count the kept pairs whose prediction is also `c`, and divide by how many you kept.",
+    ],
+    takeaway="In a confusion matrix, that is the cell on the diagonal divided by its row's total.",
+)

@@ -1,0 +1,99 @@
+"""Add columns of noise, and watch all distances become alike."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from knnlab import datasets
+from knnlab.cv import cross_validate
+from knnlab.explorers import controls
+from knnlab.explorers.frame import Explorer
+from knnlab.explorers.labeled_points import LabeledPoints
+from knnlab.plots import plane
+from knnlab.plots.histograms import class_histogram
+from knnlab.plots.picture import panels
+from knnlab.plots.style import INK, MUTED, color
+from knnlab.predictors import KNNClassifier
+
+COUNTS = (0, 1, 2, 5, 10, 20, 50, 100)
+KS = (1, 3, 5, 10, 15, 25, 50)
+FOLDS = 5
+EDGES = np.linspace(0, 2.5, 51)  # of the histogram, in mean distances
+
+
+def noise_columns(X: Any, y: Any, *, query: Any = None) -> Explorer:
+    """Add up to 100 random columns to the two numeric columns of X.
+
+    Shows a query's neighbors, its distances to all rows, and the five-fold accuracy. Distances
+    are those of the default metric, so each column counts over its own range.
+    """
+    return Concentration(LabeledPoints(X, y), query)
+
+
+class Concentration(Explorer):
+    def __init__(self, data: LabeledPoints, query: Any) -> None:
+        if len(data.xy) < 2 * FOLDS:
+            raise ValueError(
+                f"This explorer cross-validates, which takes at least {2 * FOLDS} rows, "
+                f"but X has {len(data.xy)}. Give it more."
+            )
+        self.data, ks = data, [k for k in KS if k <= len(data.xy) // 2]
+        self.first_query = data.xy.mean(axis=0) if query is None else np.array(query, dtype=float)
+        self.query_noise = np.random.default_rng(0).random(COUNTS[-1])
+        widest = datasets.with_noise_columns(data.frame, COUNTS[-1]).to_numpy()
+        self.models, errors = {}, []
+        for count in COUNTS:
+            rows = widest[:, : 2 + count]
+            self.models[count] = KNNClassifier().fit(rows, data.labels)
+            folds = cross_validate(KNNClassifier(), rows, data.labels, cv=FOLDS, k=ks)
+            errors.append(folds.groupby("k")["error"].mean())
+        self.accuracy = dict(zip(ks, 1 - np.transpose(errors), strict=True))
+        self.map, self.spread, self.scores = panels(3, size=(820, 330), width_ratios=[6, 4, 4.4])
+        super().__init__(
+            self.map,
+            alt="A query's neighbors, a histogram of its distances, and accuracy against noise.",
+            pointer=self.map,
+            count=controls.slider("Noise columns", COUNTS, 0),
+            k=controls.slider("k", ks, 5),
+        )
+
+    def start(self) -> None:
+        self.query = self.first_query
+
+    def draw_scene(self) -> None:
+        plane.set_up(self.map, self.data.frame, equal=False)
+        plane.class_legend(self.map, list(self.data.classes))
+        plane.points(self.map, self.data.xy, self.data.labels, 5, alpha=0.6)
+        self.map.set_title("The two real columns")
+        self.spread.set(xlim=EDGES[[0, -1]], ylim=(0, 1.05), xticks=[0, 1, 2], yticks=[])
+        self.spread.set(title="Distances from the star", xlabel="distance ÷ mean", ylabel="rows")
+        self.scores.set_xticks(range(len(COUNTS)), map(str, COUNTS))
+        self.scores.set(xlim=(-0.4, len(COUNTS) - 0.6), ylim=(0, 1.05))
+        self.scores.set(title="Five-fold accuracy", xlabel="noise columns")
+        self.scores.yaxis.set_major_formatter(PercentFormatter(1))
+        baseline = np.bincount(self.data.labels).max() / len(self.data.labels)
+        self.scores.axhline(baseline, color=MUTED, linestyle=":")
+        self.scores.text(-0.2, baseline - 0.02, "majority baseline", va="top", color=MUTED, size=9)
+
+    def draw(self) -> str:
+        count, k, data = self["count"], self["k"], self.data
+        model, query = self.models[count], np.append(self.query, self.query_noise[:count])[None]
+        (distances,), (rows,) = model.kneighbors(query, len(data.xy))
+        voters = rows[distances <= distances[k - 1] * (1 + 1e-9)]
+        winner = int(model.predict_each_k(query, [k]).item())
+
+        plane.spokes(self.map, self.query, data.xy[voters])
+        plane.points(self.map, data.xy[voters], data.labels[voters], 8, markeredgecolor=INK)
+        plane.query_mark(self.map, self.query, color(winner))
+        class_histogram(self.spread, distances / (distances.mean() or 1), data.labels[rows], EDGES)
+        accuracy, step = self.accuracy[k], COUNTS.index(count)
+        look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 9, "markevery": [step]}
+        self.scores.add_artist(Line2D(range(len(COUNTS)), accuracy, **look))
+        return (
+            f"With {count} noise column{'s' * (count != 1)}, the nearest row is "
+            f"{distances[0] / distances[-1] if distances[-1] else 1:.0%} as far away as the "
+            f"farthest. The prediction is {data.classes[winner]}, and the accuracy is "
+            f"{accuracy[step]:.0%}."
+        )
