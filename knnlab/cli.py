@@ -46,7 +46,7 @@ def site(args: argparse.Namespace) -> None:
     """Build a static website with a page for each lesson."""
     from .classroom.site import main
 
-    main(args.out, args.repository, args.lite)
+    main(args.out, args.repository)
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -91,9 +91,6 @@ def build_parser() -> argparse.ArgumentParser:
         "--out", metavar="DIR", type=Path, default="site", help="where (default: %(default)s)"
     )
     command.add_argument("--repository", metavar="URL", help="for links (default: the git remote)")
-    command.add_argument(
-        "--no-lite", dest="lite", action="store_false", help="leave out JupyterLite"
-    )
 
     return parser
 

@@ -6,7 +6,7 @@ The learner's function or variable has the name of the right one.
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
@@ -78,12 +78,17 @@ class Exercise(Task):
         if not callable(answer):
             message = f"Pass the function itself, with no brackets after it: `check({self.name})`."
             return Result("not yet", message)
-        cases = list(self.inputs(np.random.default_rng(seed)))
+        cases = self.cases(seed)
+        return self.judge(cases, ([attempt(answer, c) for c in form] for form in forms(cases)))
+
+    def cases(self, seed: int) -> list[Arguments]:
+        return list(self.inputs(np.random.default_rng(seed)))
+
+    def judge(self, cases: list[Arguments], tries: Iterable[list[Attempt]]) -> Result:
+        """Judge what a function gave for each form of the cases, wherever it was called."""
         expected = [self.right(*case) for case in cases]
-        # Code written for lists and code written for arrays are equally right.
         trials = []
-        for form in (lambda value: value, _as_array, plain):
-            attempts = [attempt(answer, tuple(map(form, case))) for case in cases]
+        for attempts in tries:
             trial = zip(cases, expected, attempts, strict=True)
             failures = [outcome for outcome in trial if not self._passes(*outcome)]
             if not failures:
@@ -196,6 +201,12 @@ class Challenge(Task):
         return Result(
             "not yet", self._named(lambda wrong: same(wrong(), answer)) or made.value, evidence
         )
+
+
+def forms(cases: list[Arguments]) -> Iterator[list[Arguments]]:
+    """The cases as given, as arrays and as lists: code written for any of them is right."""
+    for form in (lambda value: value, _as_array, plain):
+        yield [tuple(map(form, case)) for case in cases]
 
 
 def _as_array(value: Any) -> Any:
