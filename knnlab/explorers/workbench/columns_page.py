@@ -12,6 +12,7 @@ from knnlab.explorers.workbench import parts
 from knnlab.study.plan import CATEGORY, IGNORE, NUMBER, Plan, guess_kinds
 
 BUTTONS = {NUMBER: "Make number", CATEGORY: "Make category", IGNORE: "Ignore"}
+KEEP_REPEATS = {"decide for me": None, "keep": True, "leave out": False}
 SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones
 
 
@@ -25,10 +26,7 @@ class ColumnsPage:
         self.kinds: dict[Any, str] = {}  # only those that the learner set
         self.target = controls.choice("Target", ["none"])
         self.target.layout.width = "300px"
-        self.repeats = controls.choice(
-            "Repeated rows", {"decide for me": None, "keep": True, "leave out": False}
-        )
-        self.repeats.index = 0
+        self.repeats = controls.choice("Repeated rows", list(KEEP_REPEATS))
         self.list = widgets.SelectMultiple(rows=8, layout={"width": "620px"}, tooltip="Columns")
         self.buttons = {
             kind: parts.button(label, partial(self.set_kind, kind))
@@ -81,7 +79,9 @@ class ColumnsPage:
             target = self.target.value
             if self.kinds.get(target) == IGNORE:
                 del self.kinds[target]
-            self.plan = Plan(self.table, target, self.kinds, keep_repeats=self.repeats.value)
+            self.plan = Plan(
+                self.table, target, self.kinds, keep_repeats=KEEP_REPEATS[self.repeats.value]
+            )
             findings = parts.bullets(finding.text for finding in self.plan.findings)
             self.message.value = parts.paragraph(self.plan.outline) + findings
         self._list_columns()

@@ -16,6 +16,7 @@ from knnlab.explorers.workbench import parts
 from knnlab.explorers.workbench.upload import Upload
 from knnlab.study.wording import counted
 
+HEADERS = {"decide for me": {}, "column names": {"header": True}, "data": {"header": False}}
 KEYWORDS = list(read_table.__kwdefaults__ or {})
 EXAMPLE_CODE = (
     "from knnlab import read_table, study\n\ntable = read_table(study.example_file(){})\n"
@@ -50,10 +51,7 @@ class FilePage:
         self.keywords = controls.text("Keywords", "", width=340)
         self.keywords.placeholder = "only if a message asks for one"
         self.path.continuous_update = self.keywords.continuous_update = False
-        self.header = controls.choice(
-            "First line", {"decide for me": None, "column names": True, "data": False}
-        )
-        self.header.index = 0
+        self.header = controls.choice("First line", list(HEADERS))
         self.message = widgets.HTML()
         self.next = parts.button("Next: the columns", go_on, "primary")
         self.path.observe(self._on_path, "value")
@@ -90,8 +88,7 @@ class FilePage:
             return
         table, self.message.value = None, parts.paragraph("Reading…")
         with parts.errors_shown_in(self.message):
-            header = {} if self.header.value is None else {"header": self.header.value}
-            self.used = parse_keywords(self.keywords.value) | header
+            self.used = parse_keywords(self.keywords.value) | HEADERS[self.header.value]
             table = self._read_table()
             name = self.name or ("The practice file" if self.source is None else "Your table")
             size = f"{counted(len(table))}, {counted(table.shape[1], 'column')}"

@@ -1,0 +1,243 @@
+"""Lesson 14: your own data."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+
+if TYPE_CHECKING:
+    from knnlab.study import Result
+
+Rows = Sequence[Sequence[Any]]
+Counts = dict[str, int]
+
+perfect_score = Question(
+    "You give kNN every column of this file, and it gets the sex of all your test birds right. "
+    "What next?",
+    wrong(
+        "Report it, since the test rows were held out",
+        "Holding out rows guards against memorizing. It does nothing about a column that holds "
+        "the answer, since the test rows have that column too.",
+    ),
+    right(
+        "Find out which column did the work",
+        "Read the column names again. One of them could only be filled in by someone who already "
+        "knew the answer.",
+    ),
+    wrong(
+        "Raise k, since a perfect score means overfitting",
+        "Overfitting is a good score on training rows with a poor one on test rows. This score "
+        "is on test rows, so something else is going on.",
+    ),
+)
+
+second_try = Question(
+    "Your test score disappoints. You drop a column, run again, and gain three points. "
+    "Which score do you report?",
+    wrong(
+        "The second, because that model never trained on the test rows either",
+        "The model did not, but you did: you would have thrown it away had it scored worse. "
+        "Keeping only the lucky changes drives the score up.",
+    ),
+    wrong(
+        "The mean of the two",
+        "That is the score of neither model, and the second number is still a picked one.",
+    ),
+    right(
+        "The first, or a score on new rows",
+        "Once test rows have guided a choice, they are validation rows. Compare ideas by "
+        "cross-validation on the training rows, and test once.",
+    ),
+)
+
+
+def one_column_accuracy(values: Sequence[Any], classes: Sequence[str]) -> float:
+    right_answers = 0
+    for value in set(values):
+        votes = Counter(c for v, c in zip(values, classes, strict=True) if v == value)
+        right_answers += max(votes.values())
+    return right_answers / len(classes)
+
+
+def counts_the_rows(values: Sequence[Any], classes: Sequence[str]) -> int:
+    """That is the number of rows that the rule gets right. Divide by the number of rows."""
+    return round(one_column_accuracy(values, classes) * len(classes))
+
+
+def ignores_the_column(values: Sequence[Any], classes: Sequence[str]) -> float:
+    """That is the share of the commonest class overall. Find the commonest for each value."""
+    return max(Counter(classes).values()) / len(classes)
+
+
+def swaps_the_roles(values: Sequence[Any], classes: Sequence[str]) -> float:
+    """You predict the value from the class. Group the rows by value, and count their classes."""
+    return one_column_accuracy(classes, values)
+
+
+def averages_the_groups(values: Sequence[Any], classes: Sequence[str]) -> float:
+    """You gave each value an equal say, however few rows have it. Count rows, then divide once."""
+    groups = [[c for v, c in zip(values, classes, strict=True) if v == u] for u in set(values)]
+    return sum(ignores_the_column(group, group) for group in groups) / len(groups)
+
+
+def columns_and_classes(random: Random) -> Iterator[tuple[list[str], list[str]]]:
+    yield ["x", "x", "x", "y"], ["A", "A", "B", "B"]
+    yield ["x", "y", "z"], ["A", "A", "B"]
+    for count in (5, 8, 12, 20):
+        yield (
+            random.choice(list("wxyz"), count).tolist(),
+            random.choice(list("ABC"), count).tolist(),
+        )
+
+
+giveaway = Exercise(
+    one_column_accuracy,
+    inputs=columns_and_classes,
+    mistakes=[counts_the_rows, ignores_the_column, swaps_the_roles, averages_the_groups],
+    hints=[
+        "Take one value at a time, and collect the classes of the rows that have it.",
+        "In each such group the rule is right `max(Counter(group).values())` times. Add those up, "
+        "and divide by the number of rows.",
+    ],
+)
+
+
+def count_twins(train: Rows, test: Rows) -> int:
+    stored = {tuple(row) for row in train}
+    return sum(tuple(row) in stored for row in test)
+
+
+def counts_distinct_twins(train: Rows, test: Rows) -> int:
+    """Two equal test rows both get a free answer, and you counted them once."""
+    return len(set(map(tuple, train)) & set(map(tuple, test)))
+
+
+def counts_training_rows(train: Rows, test: Rows) -> int:
+    """You counted the training rows that have a twin. Count the test rows."""
+    return count_twins(test, train)
+
+
+def counts_pairs(train: Rows, test: Rows) -> int:
+    """You counted pairs. A test row with two twins is still one test row."""
+    return sum(tuple(x) == tuple(z) for x in train for z in test)
+
+
+def splits(random: Random) -> Iterator[tuple[Rows, Rows]]:
+    yield [(1, 2)], [(2, 1)]
+    yield [(1, 2), (3, 4)], [(1, 2), (1, 2), (1, 4)]
+    yield [(1, 2), (1, 2)], [(1, 2)]
+    for count in (4, 8, 12):
+        rows = [tuple(row) for row in random.integers(1, 4, (count + 5, 2)).tolist()]
+        yield rows[:count], rows[count:]
+
+
+twins = Exercise(
+    count_twins,
+    inputs=splits,
+    mistakes=[counts_distinct_twins, counts_training_rows, counts_pairs],
+    hints=[
+        "Go through the test rows, and ask of each whether it is among the training rows.",
+        "`row in train` is `True` or `False`, and `sum` counts each `True` as 1.",
+    ],
+)
+
+
+def baseline_accuracy(train: Counts, test: Counts) -> float:
+    commonest = max(train, key=lambda name: train[name])
+    return test[commonest] / sum(test.values())
+
+
+def peeks_at_the_test(train: Counts, test: Counts) -> float:
+    """You chose the class by looking at the test rows. The baseline may not do that either."""
+    return baseline_accuracy(test, test)
+
+
+def scores_the_training_rows(train: Counts, test: Counts) -> float:
+    """That is its accuracy on the training rows. Score it on the test rows, like the model."""
+    return baseline_accuracy(train, train)
+
+
+def gives_a_percentage(train: Counts, test: Counts) -> float:
+    """Right, in percent. Give it as a share between 0 and 1."""
+    return 100 * baseline_accuracy(train, test)
+
+
+def describe_split(train: Counts, test: Counts) -> str:
+    rows = "\n".join(f"| {name} | {train[name]} | {test[name]} |" for name in train)
+    return (
+        f"A shop split its orders at random.\n\n| Class | Training rows | Test rows |\n"
+        f"|---|---|---|\n{rows}\n\n"
+        "What is the baseline's test accuracy? Give a share with two decimals."
+    )
+
+
+def other_split(random: Random) -> dict[str, Any]:
+    names = ["kept", "exchanged", "returned"]
+    train, test = random.integers([150, 20, 120], [180, 50, 149]), random.integers(5, 45, 3)
+    return {
+        "train": dict(zip(names, train.tolist(), strict=True)),
+        "test": dict(zip(names, test.tolist(), strict=True)),
+    }
+
+
+baseline = Calculation(
+    baseline_accuracy,
+    prompt=describe_split,
+    given={
+        "train": {"kept": 150, "exchanged": 30, "returned": 140},
+        "test": {"kept": 32, "exchanged": 10, "returned": 38},
+    },
+    vary=other_split,
+    tolerance=0.0051,
+    mistakes=[peeks_at_the_test, scores_the_training_rows, gives_a_percentage],
+    hints=[
+        "The baseline is a model too. It learns one thing from the training rows: which class?",
+        "It gives that class for every test row. For what share of them is that right?",
+    ],
+)
+
+BIRD = {
+    "species": "Adelie",
+    "island code": 2,
+    "bill length (mm)": 39,
+    "bill depth (mm)": 18,
+    "flipper length (mm)": 190,
+}
+
+
+@cache
+def _practice_result() -> "Result":
+    import warnings
+
+    from knnlab import read_table, study
+
+    with warnings.catch_warnings(action="ignore"):  # the note about the title
+        return study.run(study.Plan(read_table(study.example_file()), "sex"))
+
+
+def tipping_mass() -> int:
+    return 3800
+
+
+def why_not_the_tipping_point(mass: float) -> str | None:
+    lighter, given = (
+        _practice_result().predict(BIRD | {"body mass (g)": grams}) for grams in (mass - 100, mass)
+    )
+    if given == "female":
+        return "At that mass the bird is still predicted female."
+    return None if lighter == "female" else "Male, but so is a bird 100 g lighter. Go lower."
+
+
+tipping = Challenge(
+    tipping_mass,
+    objection=why_not_the_tipping_point,
+    hints=[
+        "Change the body mass in `bird`, and run that cell again. Watch the `target` column.",
+        'Or let a loop try: `result.predict(bird | {"body mass (g)": mass})` for each `mass` in '
+        "`range(3400, 4400, 100)`.",
+    ],
+    takeaway="No rule about grams is stored anywhere. The bird has moved in among other neighbors.",
+)

@@ -1,0 +1,155 @@
+import re
+from collections import Counter
+from html import unescape
+
+import numpy as np
+import pandas as pd
+import pytest
+from lesson_tools import assert_judged
+
+from knnlab import explorers, plots, read_table, study
+from knnlab.exercises import lesson14 as ex
+from knnlab.study import result as result_module
+
+pytestmark = pytest.mark.filterwarnings("ignore::knnlab.datasets.reading.TableNote")
+
+CSV = "<b>;$x_1$;鹤\n" + "".join(f"{i % 7 + 1},250;<i>{i % 3};$c_{i % 5 > 1}^$\n" for i in range(40))
+
+
+@pytest.fixture(autouse=True)
+def no_scores_seen(monkeypatch):
+    monkeypatch.setattr(result_module, "_seen", {})
+
+
+def text(widget):
+    return unescape(widget.value)
+
+
+def run_its_code(explorer, **names):
+    exec(unescape(re.search("<pre>(.*)</pre>", explorer.code.value, re.DOTALL)[1]), names)
+    assert names["score"] == pytest.approx(explorer.result.score)
+
+
+def test_claims_about_the_practice_file():
+    plan = study.Plan(read_table(study.example_file()), "sex")
+    for name in ("tag", "laid eggs"):
+        assert ex.one_column_accuracy(list(plan.train[name]), list(plan.train["sex"])) == 1
+    assert set(plan.train["island code"]) == {1, 2, 3}
+    assert round(100 / len(plan.test), 1) == 1.5
+
+
+def test_the_steps_to_try():
+    explorer = explorers.own_data()
+    run_its_code(explorer)
+    explorer.explanation.next_miss.click()
+    verdict = re.search(r"Predicted '(\w+)'.* is '(\w+)'", text(explorer.explanation.message))
+    assert verdict[1] != verdict[2]
+    assert not explorer.caution.value
+
+    columns = explorer.columns
+    columns.list.value = ["laid eggs"]
+    columns.buttons["category"].click()
+    assert explorer.result is None
+    columns.run.click()
+    assert "accuracy 100.0%" in explorer.caption
+    assert "spoiled" in explorer.caution.value
+
+    columns.target.value = "body mass (g)"
+    columns.run.click()
+    assert explorer.caption.startswith("Test root mean squared error")
+    assert not explorer.caution.value
+    assert "mean of" in text(explorer.explanation.message)
+    assert not explorer.set(view="the search for settings").error
+
+
+def test_an_ambiguous_file_with_markup_in_it(tmp_path):
+    (path := tmp_path / "it's.csv").write_text(CSV, encoding="utf-8")
+    explorer = explorers.own_data(tmp_path / "absent.csv")
+    file = explorer.file
+    assert "There is no file" in text(file.message)
+    file.path.value = f'"{path}"'
+    assert "decimal=','" in text(file.message)
+    assert explorer.columns.run.disabled
+    for typed in ("decimal", "decimal=print(1)", "comma=True"):
+        file.keywords.value = typed
+        assert "Write keywords as" in text(file.message)
+    file.keywords.value = "decimal=','"
+    explorer.columns.run.click()
+    assert (explorer.error, explorer.result.plan.train["<b>"].max()) == (None, 7.25)
+    run_its_code(explorer)
+
+    page = explorer.explanation
+    page.row.value = "<b>: 2\n$x_1$: <i>9"
+    page.predict.click()
+    assert "No training row has '<i>9'" in text(page.message)
+    for shown in (file.message, explorer.columns.message, page.message, explorer.code):
+        assert not re.search("<[bi]>", shown.value)
+
+    file.upload._receive(None, {"name": "b.csv", "size": 8, "start": 0}, [b"a,b\n"])
+    file.upload._receive(None, {"name": "b.csv", "size": 8, "start": 4}, [b"c,d\n"])
+    assert (file.keywords.value, file.path.value, explorer.result) == ("", "", None)
+    assert list(explorer.columns.table) == ["a", "b"]
+    file.header.value = "data"
+    assert explorer.columns.table["column_1"].tolist() == ["a", "c"]
+    assert "Only 2 rows" in text(explorer.columns.message)
+
+
+def test_200_columns_are_set_together():
+    table = pd.DataFrame(np.random.default_rng(0).random((30, 200))).assign(y=["a", "b"] * 15)
+    explorer = explorers.own_data(table, target=0)
+    columns = explorer.columns
+    columns.list.value = ["y"]
+    columns.buttons["number"].click()
+    assert "holds text" in text(columns.status)
+    columns.list.value = list(range(3, 200))
+    columns.buttons["ignore"].click()
+    columns.run.click()
+    assert explorer.result.plan.features == [1, 2, "y"]
+    run_its_code(explorer, table=table)
+
+
+def test_residuals_are_actual_minus_predicted():
+    ax = plots.residuals(pd.Series([3, 5], name="$x_^$"), [4, 2])
+    assert ax.lines[-1].get_xydata().tolist() == [[4, -1], [2, 3]]
+    assert ax.figure.pixels().any()
+
+
+def test_one_column():
+    assert_judged(
+        ex.giveaway,
+        correct=[
+            lambda v, c: pd.crosstab(np.array(v), np.array(c)).max(axis=1).sum() / len(v),
+            lambda v, c: (
+                sum({x: n for (x, _), n in pairs(v, c).most_common()[::-1]}.values()) / len(v)
+            ),
+        ],
+        wrong=[
+            lambda v, c: max(pairs(v, c).values()) / len(v),
+            lambda v, c: len(set(v)) / len(v),
+            lambda v, c: 1 - ex.one_column_accuracy(v, c),
+        ],
+    )
+
+
+def pairs(values, classes):
+    return Counter(zip(values, classes, strict=True))
+
+
+def test_twins():
+    assert_judged(
+        ex.twins,
+        correct=[
+            lambda train, test: sum(row in train for row in test),
+            lambda train, test: (test[:, None] == train).all(axis=2).any(axis=1).sum(),
+        ],
+        wrong=[
+            lambda train, test: len(train + test) - len(set(train + test)),
+            lambda train, test: sum(a == b for a, b in zip(train, test, strict=False)),
+            lambda train, test: any(row in train for row in test),
+        ],
+    )
+
+
+def test_baseline_and_tipping_point():
+    assert_judged(ex.baseline, correct=[32 / 80, np.float32(0.4)], wrong=[1 / 3, 32, 182 / 400])
+    assert_judged(ex.tipping, correct=[3800.0, 3820], wrong=[3400, 4500, "heavy"])
