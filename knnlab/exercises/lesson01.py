@@ -1,0 +1,279 @@
+"""Lesson 01: lazy and eager learning."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sklearn.tree import DecisionTreeClassifier
+
+from knnlab import datasets
+from knnlab.exercises.checker import Calculation, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+
+odd_bird = Question(
+    "Both methods learn from these 57 birds. Then you ask them about the Adelie at (194, 46), "
+    "which is one of the 57 but stands among the Chinstraps. What do they say?",
+    wrong(
+        "Both say Adelie, since both have seen that very bird",
+        "Having seen a bird is not the same as remembering it. Could two rules single it out?",
+    ),
+    right(
+        "The rules say Chinstrap, and kNN says Adelie",
+        "Its bill is long and its flippers are short, and that is all the rules ask. kNN finds "
+        "the bird itself, at distance 0.",
+    ),
+    wrong(
+        "Both say Chinstrap, since most birds around it are",
+        "With k = 1, only the nearest stored bird counts. Which bird is nearest to this one?",
+    ),
+)
+
+rebuild = Question(
+    "You delete the file of penguins, and keep only the fitted tree. What can you still do?",
+    wrong(
+        "Nothing, because a prediction needs the training rows",
+        "That is true of kNN. Look at your function `eager`: it never touches a stored bird.",
+    ),
+    wrong(
+        "Predict, and work the 57 birds back out of the tree",
+        "The two questions hold two numbers. The birds held 114, and a species each.",
+    ),
+    right(
+        "Predict, but never get the birds back",
+        "The questions are all that it needs, and many different sets of birds lead to them.",
+    ),
+)
+
+more_rows = Question(
+    "You train both methods on 64 times as many rows. Which steps get much slower?",
+    wrong(
+        "Only fitting the tree, because kNN has no training to do",
+        "kNN has put the work off, not avoided it. Who has to look through all those rows?",
+    ),
+    wrong(
+        "Predicting, for both: each has more rows to compare with",
+        "The tree compares a query with no row at all. It asks a few questions and is done.",
+    ),
+    wrong(
+        "Nothing for the tree, since its questions stay just as simple",
+        "To choose each question, it tries a cut between every two neighboring values.",
+    ),
+    right(
+        "Fitting the tree, and predicting with kNN",
+        "Each method goes through all the rows at some point. They differ in when.",
+    ),
+)
+
+
+def cut_mistakes(bills: list[int], species: list[str], cuts: list[float]) -> list[int]:
+    mistakes = []
+    for cut in cuts:
+        short = [name for bill, name in zip(bills, species, strict=True) if bill <= cut]
+        long = [name for bill, name in zip(bills, species, strict=True) if bill > cut]
+        outvoted = [min(side.count("Adelie"), side.count("Chinstrap")) for side in (short, long)]
+        mistakes.append(sum(outvoted))
+    return mistakes
+
+
+def counts_the_right_ones(bills: list[int], species: list[str], cuts: list[float]) -> list[int]:
+    """You counted the birds that each cut gets right. Count the others."""
+    return [len(bills) - count for count in cut_mistakes(bills, species, cuts)]
+
+
+def counts_one_side(bills: list[int], species: list[str], cuts: list[float]) -> list[int]:
+    """Those are the mistakes among the shorter bills. Add the ones on the other side."""
+    short = [sum(bill <= cut for bill in bills) for cut in cuts]
+    return [
+        min(species[:count].count("Adelie"), species[:count].count("Chinstrap")) for count in short
+    ]
+
+
+def describe_cuts(bills: list[int], species: list[str], cuts: list[float]) -> str:
+    return (
+        f"| Bill (mm) | {' | '.join(map(str, bills))} |\n{'|---' * (len(bills) + 1)}|\n"
+        f"| Species | {' | '.join(species)} |\n\n"
+        f"How many of these birds does a cut at {cuts[0]} mm get wrong? At {cuts[1]} mm? "
+        f"At {cuts[2]} mm?"
+    )
+
+
+def other_cuts(random: Random) -> dict[str, Any]:
+    bills = 36 + 2 * random.choice(9, 8, replace=False)
+    bills.sort()
+    middle = random.permutation(["Adelie"] * 3 + ["Chinstrap"] * 3).tolist()
+    cuts = [int(bills[place] + bills[place + 1]) // 2 for place in (1, 3, 5)]
+    return {"bills": bills.tolist(), "species": ["Adelie", *middle, "Chinstrap"], "cuts": cuts}
+
+
+best_cut = Calculation(
+    cut_mistakes,
+    prompt=describe_cuts,
+    given={
+        "bills": [36, 38, 40, 42, 44, 46, 48, 50],
+        "species": ["Adelie"] * 3 + ["Chinstrap"] * 2 + ["Adelie"] + ["Chinstrap"] * 2,
+        "cuts": [39, 41, 45],
+    },
+    vary=other_cuts,
+    mistakes=[counts_the_right_ones, counts_one_side],
+    hints=[
+        "A cut makes two groups. Each group is given the species that is more common in it.",
+        "In each group, the birds of the rarer species are the mistakes. Add up both groups.",
+    ],
+    takeaway="The tree would keep the cut with the fewest, and then cut each side again.",
+)
+
+
+def eager(flipper: float, bill: float) -> str:
+    if flipper <= 207.5:
+        return "Adelie" if bill <= 42.35 else "Chinstrap"
+    return "Gentoo"
+
+
+def asks_about_the_bill_first(flipper: float, bill: float) -> str:
+    """Ask about the flipper first. With long flippers, the tree never looks at the bill."""
+    return "Adelie" if bill <= 42.35 else eager(flipper, bill)
+
+
+def swaps_the_leaves(flipper: float, bill: float) -> str:
+    """Adelie and Chinstrap have changed places. The short bills are the Adelies."""
+    name = eager(flipper, bill)
+    return {"Adelie": "Chinstrap", "Chinstrap": "Adelie"}.get(name, name)
+
+
+def birds(random: Random) -> Iterator[tuple[float, float]]:
+    yield from [(190, 38), (190, 48), (220, 48), (215, 40), (207, 42.3), (207, 42.4), (208, 45)]
+    for _ in range(12):
+        yield int(random.integers(175, 230)), round(random.uniform(34, 56), 1)
+
+
+asking = Exercise(
+    eager,
+    inputs=birds,
+    mistakes=[asks_about_the_bill_first, swaps_the_leaves],
+    hints=[
+        "Each question in the chart is an `if`, and each leaf is a `return`.",
+        "Start with `if flipper <= 207.5:`, and put the question about the bill inside it.",
+    ],
+)
+
+
+def lazy(bill: float, stored: list[tuple[float, str]]) -> str:
+    best_gap, best_species = float("inf"), ""
+    for length, species in stored:
+        if abs(length - bill) < best_gap:
+            best_gap, best_species = abs(length - bill), species
+    return best_species
+
+
+def forgets_abs(bill: float, stored: list[tuple[float, str]]) -> str:
+    """You always pick the shortest bill. A gap must not be negative: use `abs`."""
+    return min(stored)[1]
+
+
+def forgets_abs_the_other_way(bill: float, stored: list[tuple[float, str]]) -> str:
+    """You always pick the longest bill. A gap must not be negative: use `abs`."""
+    return max(stored)[1]
+
+
+def returns_the_pair(bill: float, stored: list[tuple[float, str]]) -> tuple[float, str]:
+    """You found the nearest bird. Return only its species."""
+    return min(stored, key=lambda bird: abs(bird[0] - bill))
+
+
+def stops_at_the_first(bill: float, stored: list[tuple[float, str]]) -> str:
+    """You always answer with the first bird. Return only after the loop has seen them all."""
+    return stored[0][1]
+
+
+def memories(random: Random) -> Iterator[tuple[float, list[tuple[float, str]]]]:
+    yield 45, [(38, "Adelie"), (47, "Gentoo")]
+    yield 40, [(49, "Chinstrap"), (38, "Adelie")]
+    for count in (3, 3, 4, 5, 6, 6, 8, 8):
+        lengths = (34 + random.permutation(22)[:count]).tolist()
+        species = random.choice(["Adelie", "Chinstrap", "Gentoo"], count).tolist()
+        # Stored bills are whole numbers, so a query ending in .2 is never halfway between two.
+        yield int(random.integers(34, 56)) + 0.2, list(zip(lengths, species, strict=True))
+
+
+recalling = Exercise(
+    lazy,
+    inputs=memories,
+    mistakes=[forgets_abs, forgets_abs_the_other_way, returns_the_pair, stops_at_the_first],
+    hints=[
+        "Loop with `for length, species in stored:`. The gap to the query is `abs(length - bill)`.",
+        "Keep the smallest gap so far and its species in two variables. Start the gap at "
+        '`float("inf")`, which is larger than any number.',
+    ],
+    takeaway="`eager` needs no birds and has no loop. `lazy` visits every bird for every query.",
+)
+
+
+def fewest_leaves(goal: float) -> int:
+    map_X, map_y = datasets.islands(200)
+    spots_X, spots_y = datasets.islands(2000, seed=1)
+    for leaves in range(2, 31):
+        grown = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0).fit(map_X, map_y)
+        if grown.score(spots_X, spots_y) >= goal:
+            break
+    return leaves
+
+
+def scores_the_training_rows(goal: float) -> int:
+    """That tree is so accurate only on the rows it learned from. Score it on the new spots."""
+    X, y = datasets.islands(200)
+    trees = (DecisionTreeClassifier(max_leaf_nodes=size, random_state=0) for size in range(2, 31))
+    return int(next(t for t in trees if t.fit(X, y).score(X, y) >= goal).max_leaf_nodes)
+
+
+growing = Calculation(
+    fewest_leaves,
+    prompt="What is the smallest number of leaves with which the tree gets at least {goal:.0%} "
+    "of the new spots right?",
+    given={"goal": 0.85},
+    vary=lambda random: {"goal": int(random.integers(77, 89)) / 100},
+    mistakes=[scores_the_training_rows],
+    hints=[
+        "Put the lines that fit and score the tree inside `for leaves in range(2, 31):`.",
+        "Pass `max_leaf_nodes=leaves`, keep `random_state=0`, and print `leaves` beside the score.",
+    ],
+    takeaway="No number of leaves brings it level with kNN here: boxes suit round islands badly.",
+)
+
+
+def break_even(fit_s: float, tree_ms: float, knn_ms: float) -> float:
+    return fit_s * 1000 / (knn_ms - tree_ms)
+
+
+def mixes_the_units(fit_s: float, tree_ms: float, knn_ms: float) -> float:
+    """One time is in seconds and the others are in milliseconds. A second has 1,000 of those."""
+    return fit_s / (knn_ms - tree_ms)
+
+
+def tree_answers_for_free(fit_s: float, tree_ms: float, knn_ms: float) -> float:
+    """The tree spends time on each query too. It catches up only by the difference."""
+    return fit_s * 1000 / knn_ms
+
+
+def other_costs(random: Random) -> dict[str, Any]:
+    tree_ms, saving = int(random.integers(1, 4)), int(random.choice([10, 20, 25, 40, 50]))
+    return {
+        "fit_s": int(random.integers(2, 20)) * 10,
+        "tree_ms": tree_ms,
+        "knn_ms": tree_ms + saving,
+    }
+
+
+paying = Calculation(
+    break_even,
+    prompt="On some large table, a tree takes {fit_s} seconds to fit and then {tree_ms} ms per "
+    "query. kNN takes no time to fit and {knn_ms} ms per query. After how many queries have the "
+    "two spent the same time in all?",
+    given={"fit_s": 60, "tree_ms": 1, "knn_ms": 21},
+    vary=other_costs,
+    tolerance=1.01,
+    mistakes=[mixes_the_units, tree_answers_for_free],
+    hints=[
+        "The tree starts behind by its whole fitting time. How much does it gain on each query?",
+        "Divide the fitting time, in milliseconds, by that gain.",
+    ],
+    takeaway="With fewer queries than that, being lazy is cheaper. With more, the tree is.",
+)
