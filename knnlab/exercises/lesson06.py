@@ -1,0 +1,258 @@
+"""Lesson 06: choosing k."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from knnlab import datasets
+from knnlab.cv import cross_validate
+from knnlab.exercises.checker import Calculation, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+from knnlab.predictors import KNNClassifier
+
+Split = tuple[list[int], list[int]]  # training positions, validation positions
+
+no_mistakes = Question(
+    "At k = 1 the model gets every training bird right. What does that say about new birds?",
+    wrong(
+        "It will get nearly all of them right as well",
+        "It would score the same if each bird's sex had been decided by tossing a coin.",
+    ),
+    right(
+        "Nothing at all",
+        "Each training bird is its own nearest neighbor, so the model only reads the answer back.",
+    ),
+    wrong(
+        "No other k can do better on them",
+        "No other k can do better on the training birds. New birds are not stored, and cannot "
+        "vote for themselves.",
+    ),
+    wrong(
+        "It has memorized, so it will be no better than guessing",
+        "It has memorized, but a new bird still resembles its neighbor. It may do well or badly.",
+    ),
+)
+
+best_score = Question(
+    "You cross-validate 25 values of k. The best has an error of 10%. On average, what error "
+    "should you expect from that k on new rows?",
+    wrong(
+        "10%, since no row was predicted by a model that stored it",
+        "That would be fair for a k named beforehand. But these rows also picked the winner.",
+    ),
+    wrong(
+        "Less than 10%, since the final model stores all the rows",
+        "The extra rows do help a little. Something else pulls harder the other way: how was "
+        "this k picked?",
+    ),
+    right(
+        "More than 10%, since the winner was partly lucky",
+        "Every score has some luck in it, and taking the lowest favors the luckiest.",
+    ),
+)
+
+
+def baseline_error(training: Sequence[str], new: Sequence[str]) -> float:
+    guess = Counter(training).most_common(1)[0][0]
+    return sum(actual != guess for actual in new) / len(new)
+
+
+def gives_the_accuracy(training: Sequence[str], new: Sequence[str]) -> float:
+    """That is the share of right answers. The error is the share of wrong ones."""
+    return 1 - baseline_error(training, new)
+
+
+def peeks_at_the_answers(training: Sequence[str], new: Sequence[str]) -> float:
+    """You guess the most common class of the new rows. A model knows only the training rows."""
+    return baseline_error(new, new)
+
+
+def scores_the_training_rows(training: Sequence[str], new: Sequence[str]) -> float:
+    """That is the error on the training rows. Try the guess on the new ones."""
+    return baseline_error(training, training)
+
+
+def counts_the_mistakes(training: Sequence[str], new: Sequence[str]) -> float:
+    """That is the number of mistakes. Divide it by the number of new rows."""
+    return baseline_error(training, new) * len(new)
+
+
+def class_lists(random: Random) -> Iterator[tuple[list[str], list[str]]]:
+    yield ["A", "B", "B"], ["A", "A", "B"]
+    for count in (4, 5, 7, 10, 12):
+        most, second, third = random.permutation(["A", "B", "C"]).tolist()
+        training = random.permutation([most] * 4 + [second] * 3 + [third] * 2)
+        yield training.tolist(), random.choice(["A", "B", "C"], count).tolist()
+
+
+guessing = Exercise(
+    baseline_error,
+    inputs=class_lists,
+    mistakes=[
+        gives_the_accuracy,
+        peeks_at_the_answers,
+        scores_the_training_rows,
+        counts_the_mistakes,
+    ],
+    hints=[
+        "Find the most common class in `training`. Then count the entries of `new` that differ.",
+        "`Counter(training).most_common(1)` is a list of one pair: the class and its count.",
+    ],
+    takeaway="A model that cannot beat this number has gained nothing from the features.",
+)
+
+
+def loo_errors(bills: list[int], sexes: list[str]) -> list[float]:
+    errors = []
+    for k in (1, 3):
+        mistakes = 0
+        for bill, sex in zip(bills, sexes, strict=True):
+            gaps = [(abs(b - bill), s) for b, s in zip(bills, sexes, strict=True) if b != bill]
+            votes = Counter(s for _, s in sorted(gaps)[:k])
+            mistakes += votes.most_common(1)[0][0] != sex
+        errors.append(mistakes / len(bills))
+    return errors
+
+
+def leaves_none_out(bills: list[int], sexes: list[str]) -> list[float]:
+    """You let each bird vote for itself, which gives the training error. Leave it out."""
+    X = [[bill] for bill in bills]
+    return [1 - KNNClassifier(k).fit(X, sexes).score(X, sexes) for k in (1, 3)]
+
+
+def gives_the_accuracies(bills: list[int], sexes: list[str]) -> list[float]:
+    """Those are the shares of right answers. The error is the share of wrong ones."""
+    return [1 - error for error in loo_errors(bills, sexes)]
+
+
+def gives_the_counts(bills: list[int], sexes: list[str]) -> list[float]:
+    """Those are the numbers of mistakes. Divide each by the number of birds."""
+    return [error * len(bills) for error in loo_errors(bills, sexes)]
+
+
+def describe_birds(bills: list[int], sexes: list[str]) -> str:
+    return (
+        f"| Bill (mm) | {' | '.join(map(str, bills))} |\n{'|---' * (len(bills) + 1)}|\n"
+        f"| Sex | {' | '.join(sexes)} |\n\n"
+        "What is the leave-one-out error of these birds at $k = 1$, and at $k = 3$? "
+        "Give fractions, or two decimals."
+    )
+
+
+def other_birds(random: Random) -> dict[str, Any]:
+    # No two pairs of these marks are the same distance apart, so no neighbors tie.
+    marks = [[0, 1, 4, 10, 12, 17], [0, 1, 4, 10, 15, 17], [0, 1, 8, 11, 13, 17]]
+    bills = random.integers(35, 40) + random.choice(marks)
+    sexes = ["female", *random.choice(["female", "male"], 4).tolist(), "male"]
+    return {"bills": bills.tolist(), "sexes": sexes}
+
+
+leaving_out = Calculation(
+    loo_errors,
+    prompt=describe_birds,
+    given={
+        "bills": [36, 37, 40, 46, 48, 53],
+        "sexes": ["female", "female", "male", "male", "male", "male"],
+    },
+    vary=other_birds,
+    tolerance=0.0101,
+    mistakes=[leaves_none_out, gives_the_accuracies, gives_the_counts],
+    hints=[
+        "Cover one bird with your finger. List the three nearest of the other five, in order.",
+        "The first decides at k = 1, and two of the three decide at k = 3. Do that for all six "
+        "birds, count the wrong answers, and divide by 6.",
+    ],
+)
+
+
+def splits(n: int, count: int) -> list[Split]:
+    pairs = []
+    for fold in range(count):
+        training = [row for row in range(n) if row % count != fold]
+        validation = [row for row in range(n) if row % count == fold]
+        pairs.append((training, validation))
+    return pairs
+
+
+def are_fair_splits(pairs: Any, n: int, count: int) -> bool:
+    rows, folds = list(range(n)), [list(validation) for _, validation in pairs]
+    return (
+        len(folds) == count
+        and max(map(len, folds)) - min(map(len, folds)) <= 1
+        and sorted(row for fold in folds for row in fold) == rows
+        and all(sorted([*training, *validation]) == rows for training, validation in pairs)
+    )
+
+
+def trains_on_everything(n: int, count: int) -> list[Split]:
+    """The validation rows are among your training rows, so each would find itself."""
+    return [(list(range(n)), validation) for _, validation in splits(n, count)]
+
+
+def swaps_the_sides(n: int, count: int) -> list[Split]:
+    """Each pair is the wrong way around. The training positions come first."""
+    return [(validation, training) for training, validation in splits(n, count)]
+
+
+def drops_the_remainder(n: int, count: int) -> list[Split]:
+    """When the rows do not divide evenly, your last few are never validated."""
+    size = n // count
+    folds = [list(range(fold * size, (fold + 1) * size)) for fold in range(count)]
+    return [([row for row in range(n) if row not in fold], fold) for fold in folds]
+
+
+def sizes(random: Random) -> Iterator[tuple[int, int]]:
+    yield from [(3, 3), (4, 2), (5, 3), (8, 5)]
+    for _ in range(5):
+        yield int(random.integers(10, 30)), int(random.integers(2, 11))
+
+
+dealing = Exercise(
+    splits,
+    inputs=sizes,
+    accepts=are_fair_splits,
+    mistakes=[trains_on_everything, swaps_the_sides, drops_the_remainder],
+    hints=[
+        "Deal the rows out like cards: row 0 to fold 0, row 1 to fold 1, and around again.",
+        "Row `row` lands in fold `row % count`. For each fold, make one list of the rows that "
+        "land in it and one of the rows that do not.",
+    ],
+    takeaway="With `count` equal to `n`, the same function gives leave-one-out.",
+)
+
+
+def word_errors(ks: list[int]) -> list[float]:
+    words, sounds = datasets.letter_c()
+    results = cross_validate(KNNClassifier(metric="overlap"), words, sounds, cv=5, k=ks)
+    return list(results.groupby("k")["error"].mean())
+
+
+def keeps_ten_folds(ks: list[int]) -> list[float]:
+    """Those are the errors with ten folds, the default. Pass `cv=5`."""
+    results = cross_validate(KNNClassifier(metric="overlap"), *datasets.letter_c(), k=ks)
+    return list(results.groupby("k")["error"].mean())
+
+
+def takes_the_best_fold(ks: list[int]) -> list[float]:
+    """You took the lowest fold of each k. Take the mean of all five."""
+    results = cross_validate(KNNClassifier(metric="overlap"), *datasets.letter_c(), cv=5, k=ks)
+    return list(results.groupby("k")["error"].min())
+
+
+spelling = Calculation(
+    word_errors,
+    prompt="With the overlap metric and five folds, what is the mean error for each $k$ in {ks}? "
+    "Give shares between 0 and 1, with three decimals or more.",
+    given={"ks": [1, 5, 25]},
+    vary=lambda random: {"ks": [1, *(2 * random.integers([1, 7], [6, 20]) + 1).tolist()]},
+    tolerance=0.00051,
+    points=2,
+    mistakes=[keeps_ten_folds, takes_the_best_fold],
+    hints=[
+        'Load `words, sounds = datasets.letter_c()`, and use `KNNClassifier(metric="overlap")`.',
+        "Call `cross_validate` with `cv=5` and the list for `k`. Then take the mean for each k, "
+        "as the lesson did for the penguins.",
+    ],
+    takeaway="Here k = 1 wins. An odd spelling is seldom noise: the words most like it tend to "
+    "share it. No k is best everywhere, which is why you measure.",
+)
