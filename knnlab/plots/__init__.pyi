@@ -1,6 +1,7 @@
 from .charts import bars as bars
 from .charts import curves as curves
 from .confusion_matrix import confusion as confusion
+from .directions import arrows as arrows
 from .kd_tree import kd_boxes as kd_boxes
 from .picture import panels as panels
 from .pixel_rows import images as images
