@@ -12,6 +12,7 @@ from .plane import voronoi as voronoi
 from .regression import predictions as predictions
 from .regression import sweep as sweep
 from .residual_plot import residuals as residuals
+from .small_maps import region_maps as region_maps
 from .timings import costs as costs
 from .trees import decision_tree as decision_tree
 from .values import value_maps as value_maps
