@@ -55,6 +55,8 @@ def condense(
     order = seeded_order(X, y, seed)
     table, target = _take(X, y, order)
     full = _fitted(model, table, target)
+    if not full._columns.codes:
+        table = full._rows  # plain numbers, which are quicker to read in every round
     wanted, k = full.predict(table), full.k or 1
     room = _checked_size(size, k, f"k={full.k}", len(order))
     # Start with k rows that the full model gets right, and with a value in every column:

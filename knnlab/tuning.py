@@ -20,7 +20,7 @@ from knnlab.table import Array, Columns, as_table, as_target
 
 FACTORS = (1 / 4, 1 / 2, 2, 4)  # one move multiplies one weight by one of these
 LEAST = 1 / 256  # the smallest weight, where the largest is 1
-PATIENCE = 2.0  # seconds before a search starts to show its progress
+PATIENCE = 2.0  # seconds of computing before a search starts to show its progress
 
 
 class Objective:
@@ -84,7 +84,7 @@ class History:
         self.trials: list[Trial] = []
         self.held: list[tuple[Trial, ...]] = []
         self.interrupted = False
-        self._next_report = time.monotonic() + PATIENCE
+        self._next_report = time.process_time() + PATIENCE
 
     @property
     def best_error(self) -> float:
@@ -109,16 +109,15 @@ class History:
         return len(self.trials) / self.budget
 
     def score(self, weights: Array) -> Trial:
-        """Scale the weights so that the largest is 1, and find their error."""
-        weights = np.maximum(weights / (weights.max() or 1), LEAST)
+        weights = normalized(weights)
         return Trial(weights, self.objective(weights))
 
     def record(self, trial: Trial, *held: Trial) -> None:
         self.held.append(held)
         self.trials.append(trial)
-        if time.monotonic() > self._next_report:
+        if time.process_time() > self._next_report:
             self._report(end="\r")
-            self._next_report = time.monotonic() + PATIENCE / 8
+            self._next_report = time.process_time() + PATIENCE / 8
 
     def __repr__(self) -> str:
         stopped = ", interrupted" if self.interrupted else ""
@@ -138,6 +137,11 @@ class History:
     def _report(self, end: str) -> None:
         if not self.quiet or self.interrupted:
             print(f"{self!r:<72}", end=end, flush=end == "\r")  # wide enough to cover the last one
+
+
+def normalized(weights: Array) -> Array:
+    """Only ratios matter, so make the largest weight 1, and raise the smallest to `LEAST`."""
+    return np.maximum(weights / (weights.max() or 1), LEAST)
 
 
 def vary(weights: Array, random: np.random.Generator) -> Array:

@@ -45,3 +45,16 @@ class Action(widgets.Button):
     def __init__(self, label: str, action: Callable[[], None]) -> None:
         super().__init__(description=label, layout={"width": "auto"})
         self.action = action
+
+
+class Player(widgets.HBox, widgets.ValueWidget):
+    """A slider with buttons that play it from one end to the other."""
+
+    def __init__(self, label: str, values: Iterable[Any], start: Any, width: int = 200) -> None:
+        self.slider = slider(label, values, start, width)
+        self.description, self.options = label, self.slider.options
+        last, index = len(self.options) - 1, self.slider.index
+        self.buttons = widgets.Play(value=index, max=last, interval=200, show_repeat=False)
+        super().__init__([self.slider, self.buttons])
+        widgets.link((self.slider, "value"), (self, "value"))
+        widgets.jslink((self.slider, "index"), (self.buttons, "value"))

@@ -1,0 +1,247 @@
+"""Lesson 11: learning feature weights."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from knnlab import datasets, tuning
+from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+from knnlab.predictors import KNNClassifier
+
+Weights = list[float]
+Error = Callable[[Weights], float]
+Moves = list[tuple[int, float]]
+
+all_doubled = Question(
+    "You double the weight of every feature. What happens to the error of 5-NN?",
+    wrong(
+        "It rises, because the noise now counts twice",
+        "The noise does count twice, but so do the flipper and the bill. Its share is the same.",
+    ),
+    right(
+        "Nothing, because the neighbors stay the same",
+        "Every distance grows by the same factor, so the same five birds are nearest.",
+    ),
+    wrong(
+        "It falls, because the species move farther apart",
+        "They do, and the birds within a species move apart by just the same factor.",
+    ),
+)
+
+stuck = Question(
+    "Hill climbing has tried every possible move, and each one raises the error. What do you know?",
+    wrong(
+        "No other weights have a lower cross-validated error",
+        "Only the weights one move away were tried. Two moves away, the error may be lower again.",
+    ),
+    wrong(
+        "The noise columns have reached their smallest weight",
+        "Not necessarily. On these particular birds, a bit of noise may happen to help.",
+    ),
+    right(
+        "Any better weights are two or more moves away",
+        "This is a local minimum. It may be the lowest of all, but the search cannot tell.",
+    ),
+)
+
+perfect_score = Question(
+    "On 25 birds, a search finds weights with a cross-validated error of 0. What do you expect "
+    "on new birds?",
+    right(
+        "Clearly more than 0: the search chose by that score",
+        "Of a hundred tries, some suit these 25 birds by luck, and the search picks the luckiest.",
+    ),
+    wrong(
+        "About 0: no bird was ever predicted by a model that stored it",
+        "True of each single trial. But all 25 birds had a say in which trial won.",
+    ),
+    wrong(
+        "About 0: ten weights are too few to memorize anything",
+        "Ten weights with nine sizes each make billions of combinations, against 25 birds.",
+    ),
+)
+
+
+@dataclass
+class Bowl:
+    """A made-up error, lowest at `best`. It is shown as the function that it stands for."""
+
+    best: list[int]
+
+    def __call__(self, weights: Weights) -> float:
+        return sum(abs(w - best) for w, best in zip(weights, self.best, strict=True))
+
+    def __repr__(self) -> str:
+        return "lambda w: " + " + ".join(f"abs(w[{j}] - {b})" for j, b in enumerate(self.best))
+
+
+def climb(error: Error, weights: Weights, moves: Moves) -> Weights:
+    for j, factor in moves:
+        candidate = list(weights)
+        candidate[j] *= factor
+        if error(candidate) <= error(weights):
+            weights = candidate
+    return weights
+
+
+def takes_every_move(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """Bad moves stay too. Try each move on a copy: `candidate = weights` makes no copy."""
+    return climb(lambda _: 0, weights, moves)
+
+
+def climbs_upward(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """You keep the moves that raise the error. Despite the name, this climber wants to go down."""
+    return climb(lambda w: -error(w), weights, moves)
+
+
+def compares_with_the_start(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """You compare each move with the first error. Compare it with that of the current weights."""
+    return climb(lambda w: max(error(w), error(weights)), weights, moves)
+
+
+def refuses_level_moves(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """Also take a move that leaves the error as it is. Otherwise flat ground ends the search."""
+    for move in moves:
+        weights = min(weights, climb(error, weights, [move]), key=error)
+    return weights
+
+
+def slopes(random: Random) -> Iterator[tuple[Error, Weights, Moves]]:
+    yield Bowl([4, 1]), [1.0, 1.0], [(0, 2), (1, 2)]
+    yield Bowl([3, 1]), [2.0, 1.0], [(0, 2)]
+    yield Bowl([4, 1]), [1.0, 1.0], [(0, 4), (1, 2)]
+    for count in (3, 5, 8, 12):
+        moves = [(int(random.integers(3)), random.choice([0.5, 2, 4]).item()) for _ in range(count)]
+        yield Bowl(random.integers(1, 9, 3).tolist()), [1.0, 1.0, 1.0], moves
+
+
+climbing = Exercise(
+    climb,
+    inputs=slopes,
+    mistakes=[takes_every_move, climbs_upward, compares_with_the_start, refuses_level_moves],
+    hints=[
+        "Loop with `for j, factor in moves`. Each time, make a candidate, and compare two errors.",
+        "`candidate = list(weights)` makes a copy. Multiply `candidate[j]` by the factor, and set "
+        "`weights = candidate` if its error is not higher.",
+    ],
+    takeaway="`tuning.hill_climbing` is this loop, with the moves drawn at random.",
+)
+
+
+def chances(current: float, candidate: float, hot: float, cold: float) -> list[float]:
+    rise = candidate - current
+    return [math.exp(-rise / hot), math.exp(-rise / cold)]
+
+
+def uses_the_error_itself(current: float, candidate: float, hot: float, cold: float) -> list[float]:
+    """You divided the candidate's error. What counts is the rise: how much worse it is."""
+    return chances(0, candidate, hot, cold)
+
+
+def loses_the_minus(current: float, candidate: float, hot: float, cold: float) -> list[float]:
+    """A chance cannot be above 1. Look at the sign in the exponent."""
+    return chances(candidate, current, hot, cold)
+
+
+def multiplies(current: float, candidate: float, hot: float, cold: float) -> list[float]:
+    """You multiplied by the temperature. Divide by it."""
+    return chances(current, candidate, 1 / hot, 1 / cold)
+
+
+def other_errors(random: Random) -> dict[str, Any]:
+    current, rise, hot = random.integers([8, 1, 5], [20, 4, 10]).tolist()
+    errors = {"current": current / 100, "candidate": (current + rise) / 100}
+    return errors | {"hot": hot / 100, "cold": random.choice([0.01, 0.02]).item()}
+
+
+cooling = Calculation(
+    chances,
+    prompt="The current weights have an error of {current}, and a candidate has {candidate}. What "
+    "is the chance that annealing moves there at $T = {hot}$, and at $T = {cold}$? Give two "
+    "numbers from 0 to 1, with two decimals.",
+    given={"current": 0.12, "candidate": 0.15, "hot": 0.06, "cold": 0.01},
+    vary=other_errors,
+    tolerance=0.0051,
+    mistakes=[uses_the_error_itself, loses_the_minus, multiplies],
+    hints=[
+        "First find the rise: the candidate's error minus the current one.",
+        "`math.exp(-rise / T)` gives the chance. Work it out once for each temperature.",
+    ],
+    takeaway="The same bad move is likely while the search is hot, and rarer once it has cooled.",
+)
+
+
+def child(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
+    return [mother[j] if coins[j] else father[j] for j in range(len(coins))]
+
+
+def swaps_the_parents(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
+    """You have the parents the wrong way around. `True` picks the mother's weight."""
+    return child(father, mother, coins)
+
+
+def averages(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
+    """You averaged the parents. Each weight should come whole from one of them."""
+    return [(a + b) / 2 for a, b in zip(mother, father, strict=True)]
+
+
+def tosses_once(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
+    """Your child is a copy of one parent. Each feature has a coin of its own."""
+    return mother if coins[0] else father
+
+
+def couples(random: Random) -> Iterator[tuple[Weights, Weights, list[bool]]]:
+    yield [1.0, 0.25], [0.5, 1.0], [True, False]
+    for count in (3, 4, 6, 10):
+        mother, father = (2.0 ** -random.integers(0, 5, (2, count))).tolist()
+        yield mother, father, (random.random(count) < 0.5).tolist()
+
+
+breeding = Exercise(
+    child,
+    inputs=couples,
+    mistakes=[swaps_the_parents, averages, tosses_once],
+    hints=[
+        "Go through the positions `j`, and let `coins[j]` choose `mother[j]` or `father[j]`.",
+        "`a if coin else b` makes one choice. `np.where(coins, mother, father)` makes them all.",
+    ],
+    takeaway="If each parent has silenced a different noise column, a child can silence both.",
+)
+
+CONVINCING = 0.25
+
+
+def team_objective() -> tuning.Objective:
+    """Three-fold CV on 30 penguins that were put in two teams at random."""
+    X, _ = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
+    birds = datasets.with_noise_columns(X, 8).iloc[::11].iloc[:30]
+    teams = np.random.default_rng(0).permutation(["red", "blue"] * 15)
+    return tuning.Objective(KNNClassifier(k=5), birds, teams, cv=3)
+
+
+def lucky_weights() -> list[float]:
+    return tuning.annealing(team_objective(), 200, quiet=True).best_weights.tolist()
+
+
+def why_not_lucky(weights: Any) -> str | None:
+    if isinstance(weights, tuning.History):
+        return "That is the whole history of a search. Hand in its `.best_weights`."
+    if (error := team_objective()(weights)) <= CONVINCING:
+        return None
+    return f"Those weights have a CV error of {error:.0%}. Try more trials, or another seed."
+
+
+fooling = Challenge(
+    lucky_weights,
+    objection=why_not_lucky,
+    hints=[
+        "Run any of the three searches on `teams`, and take the result's `.best_weights`.",
+        "`tuning.annealing(teams, 200)` makes 200 trials. `seed=1` would make 200 others.",
+    ],
+    takeaway="For a new bird's team, your weights are still right only half the time. Everything "
+    "that the search gained was luck.",
+)

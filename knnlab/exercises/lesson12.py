@@ -1,0 +1,239 @@
+"""Lesson 12: prototypes and indexing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from knnlab.exercises.checker import Calculation, Exercise, Random
+from knnlab.exercises.question import Question, right, wrong
+
+Point = tuple[float, float]
+
+which_rows = Question(
+    "You may keep only a few rows, and 1-NN should answer as before. Which rows matter most?",
+    wrong(
+        "Those in the middle of each class",
+        "They are the most typical, but remove one and a classmate takes over its Voronoi cell.",
+    ),
+    wrong(
+        "Those with the largest Voronoi cells",
+        "A large cell that is surrounded by its own class can go, and no answer changes.",
+    ),
+    right(
+        "Those next to a row of another class",
+        "The decision boundary runs between such pairs. The other rows do not touch it.",
+    ),
+)
+
+where_to_reduce = Question(
+    "You edit all the rows once, and then cross-validate 1-NN on the rows that are left. "
+    "The estimate of the error will be:",
+    wrong(
+        "Fair, since no fold is predicted from its own rows",
+        "No row predicts itself, true. But editing has chosen which rows get to be predicted.",
+    ),
+    right(
+        "Too low, since the hard rows are gone",
+        "Editing drops just the rows that neighbors get wrong. New queries will include such rows.",
+    ),
+    wrong(
+        "Too high, since the model has fewer rows to learn from",
+        "Fewer rows can cost a little. But which rows are missing from the validation folds?",
+    ),
+)
+
+many_features = Question(
+    "With 2 features, a k-d tree measures about 1% of 2,000 evenly spread rows per query. "
+    "How many with 32 features?",
+    wrong(
+        "Still about 1%: the rows are halved just as often",
+        "They are, but a few halvings leave most of 32 features uncut, so no box is far away.",
+    ),
+    wrong(
+        "About 16%: sixteen times the features",
+        "It grows much faster than that, as the next exercise shows.",
+    ),
+    right(
+        "Practically all of them",
+        "The nearest row is so far away that the circle around the query reaches every box.",
+    ),
+)
+
+
+def survivors(classes: list[str], neighbors: list[list[int]]) -> list[int]:
+    kept = []
+    for row, near in enumerate(neighbors):
+        votes = [classes[i] for i in near]
+        if votes.count(classes[row]) > len(votes) / 2:
+            kept.append(row)
+    return kept
+
+
+def returns_the_dropped(classes: list[str], neighbors: list[list[int]]) -> list[int]:
+    """Those are the rows to drop. Return the ones that stay."""
+    return [row for row in range(len(classes)) if row not in survivors(classes, neighbors)]
+
+
+def wants_every_vote(classes: list[str], neighbors: list[list[int]]) -> list[int]:
+    """You keep a row only if all its neighbors agree with it. A majority is enough."""
+    return [
+        row for row, near in enumerate(neighbors) if {classes[i] for i in near} == {classes[row]}
+    ]
+
+
+def asks_only_the_nearest(classes: list[str], neighbors: list[list[int]]) -> list[int]:
+    """You ask only the first neighbor. Let all of them vote."""
+    return survivors(classes, [near[:1] for near in neighbors])
+
+
+def neighborhoods(random: Random) -> Iterator[tuple[list[str], list[list[int]]]]:
+    yield ["A", "B", "A", "A"], [[1, 2, 3], [0, 2, 3], [1, 3, 0], [2, 1, 0]]
+    for count, k in [(5, 1), (6, 3), (8, 3), (10, 5), (12, 5)]:
+        x = random.random(count)
+        nearest = np.abs(x[:, None] - x).argsort(axis=1)[:, 1 : k + 1]
+        yield random.choice(["A", "B"], count).tolist(), nearest.tolist()
+
+
+editing = Exercise(
+    survivors,
+    inputs=neighborhoods,
+    mistakes=[returns_the_dropped, wants_every_vote, asks_only_the_nearest],
+    hints=[
+        "For each row, look up its neighbors' classes, and count how many equal its own.",
+        "`[classes[i] for i in neighbors[row]]` lists the votes, and a list has a `.count` method.",
+    ],
+    takeaway="Every row is judged before any is dropped, so their order does not matter.",
+)
+
+
+def condensed(xs: list[float], classes: list[str]) -> set[int]:
+    kept, grew = {0}, True
+    while grew:
+        grew = False
+        for row, x in enumerate(xs):
+            _, nearest = min((abs(xs[i] - x), i) for i in kept)
+            if classes[nearest] != classes[row]:
+                kept.add(row)
+                grew = True
+    return kept
+
+
+def makes_one_pass(xs: list[float], classes: list[str], when_right: bool = False) -> set[int]:
+    """You stop after one pass. A row added late can spoil an earlier answer, so go around again."""
+    kept = {0}
+    for row, x in enumerate(xs):
+        _, nearest = min((abs(xs[i] - x), i) for i in kept)
+        if (classes[nearest] == classes[row]) == when_right:
+            kept.add(row)
+    return kept
+
+
+def keeps_the_easy_rows(xs: list[float], classes: list[str]) -> set[int]:
+    """You add the rows that are already classified correctly. Add the ones that are not."""
+    return makes_one_pass(xs, classes, when_right=True)
+
+
+def asks_every_row(xs: list[float], classes: list[str]) -> set[int]:
+    """No row is ever added. Look for the nearest among the kept rows only, not among all rows."""
+    return {0}
+
+
+def lines_of_rows(random: Random) -> Iterator[tuple[list[float], list[str]]]:
+    yield [1.0, 2.0, 9.0], ["A", "A", "B"]
+    yield [1.0, 5.0, 6.0, 9.0], ["A", "A", "B", "B"]
+    for count in (5, 8, 10, 12):
+        # No one of these lies halfway between two others, so no distances are tied.
+        xs = random.permutation([0, 1, 3, 4, 9, 10, 12, 13, 27, 28, 30, 31])[:count] * 1.0
+        yield xs.tolist(), ["A" if 3.5 < x < 27.5 else "B" for x in xs]
+
+
+condensing = Exercise(
+    condensed,
+    inputs=lines_of_rows,
+    mistakes=[makes_one_pass, keeps_the_easy_rows, asks_every_row],
+    hints=[
+        "Put a `for` loop over the rows inside a `while` loop that runs until a pass adds nothing.",
+        "`min(kept, key=lambda i: abs(xs[i] - x))` is the kept row nearest to `x`. Add the row if "
+        "that one's class is not its own.",
+    ],
+    takeaway="The loop ends only when the kept rows classify every row correctly.",
+)
+
+
+def merged(first: Point, first_rows: int, second: Point, second_rows: int) -> list[float]:
+    total = first_rows + second_rows
+    return [(first_rows * first[j] + second_rows * second[j]) / total for j in range(2)]
+
+
+def takes_the_midpoint(first: Point, first_rows: int, second: Point, second_rows: int) -> Any:
+    """That is halfway between them. The prototype that stands for more rows should pull harder."""
+    return merged(first, 1, second, 1)
+
+
+def swaps_the_counts(first: Point, first_rows: int, second: Point, second_rows: int) -> Any:
+    """The result should lie nearer to the prototype with more rows. Yours is nearer the other."""
+    return merged(first, second_rows, second, first_rows)
+
+
+def other_prototypes(random: Random) -> dict[str, Any]:
+    first, second = map(tuple, random.integers(0, 17, (2, 2)).tolist())
+    few, many = random.integers([2, 5], [5, 10]).tolist()
+    return {"first": first, "first_rows": many, "second": second, "second_rows": few}
+
+
+merging = Calculation(
+    merged,
+    prompt="A prototype at {first} is the mean of {first_rows} rows. Another, at {second}, is the "
+    "mean of {second_rows}. Merge them: where is the mean of all their rows? Give one decimal.",
+    given={"first": (2, 10), "first_rows": 6, "second": (10, 6), "second_rows": 2},
+    vary=other_prototypes,
+    tolerance=0.051,
+    mistakes=[takes_the_midpoint, swaps_the_counts],
+    hints=[
+        "A mean times its number of rows gives back the sum of those rows.",
+        "For each feature, add the two sums, and divide by the number of rows in all.",
+    ],
+    takeaway="A prototype needs to remember only its place and its count.",
+)
+
+
+def share_measured(n: int, m: int) -> float:
+    """The share of n random rows with m features that a k-d tree measures, for an average query."""
+    from sklearn.neighbors import KDTree
+
+    random = np.random.default_rng(0)
+    tree = KDTree(random.random((n, m)), leaf_size=8)
+    tree.query(random.random((200, m)))
+    return tree.get_n_calls() / 200 / n
+
+
+def breaking_point(n: int, percent: int) -> int:
+    m = 1
+    while share_measured(n, m) <= percent / 100:
+        m += 1
+    return m
+
+
+def stops_one_short(n: int, percent: int) -> int:
+    """That is the last number of features at which the tree stays within the share."""
+    return breaking_point(n, percent) - 1
+
+
+def other_tables(random: Random) -> dict[str, Any]:
+    return {"n": int(random.integers(3, 16)) * 100, "percent": int(random.integers(4, 9)) * 10}
+
+
+breaking = Calculation(
+    breaking_point,
+    prompt="Take $n = {n}$ rows. What is the smallest number of features at which the tree "
+    "measures more than {percent}% of them?",
+    given={"n": 2000, "percent": 50},
+    vary=other_tables,
+    mistakes=[stops_one_short],
+    hints=[
+        "Call `share_measured(n, m)` with a few values of `m`, and watch the share grow.",
+        "Print `m` and `share_measured(n, m)` in a loop over `range(1, 21)`.",
+    ],
+    takeaway="Try ten times the rows as well. They buy only a few more features.",
+)

@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from lesson_tools import assert_judged
+from scipy.spatial.distance import cdist
+from sklearn.model_selection import train_test_split
+
+from knnlab import KNNClassifier, datasets, explorers, plots, prototypes
+from knnlab.exercises import lesson12 as ex
+
+ONE_NN = KNNClassifier(1, metric="euclidean")
+
+
+def test_the_steps_to_try():
+    X, y = datasets.islands(400, noise=0.1)
+    explorer = explorers.prototypes(X, y, validation=datasets.islands(2000, noise=0.1, seed=1))
+    assert explorer.set(method="condense").caption.startswith("177 rows are stored")
+    assert explorer.set(method="edit+condense").caption.startswith("46 rows are stored")
+    last = {method: sizes[400] for method, sizes in explorer.outcomes.items()}
+    accuracy = {method: outcome.accuracy for method, outcome in last.items()}
+    assert accuracy["condense"] < accuracy["sample"] < accuracy["edit+condense"] < accuracy["edit"]
+    assert len(last["edit"].xy) > 300 and explorer.outcomes["sample"][10].accuracy < 0.6
+    assert cdist(explorer.outcomes["merge"][40].xy, X).min(axis=1).max() > 0.01
+
+
+def test_the_explorer_takes_other_data_or_says_why_not():
+    X, y = datasets.penguins(["body mass (g)", "bill length (mm)"])
+    explorer = explorers.prototypes(X[::6], y[::6]).set(method="merge", size=5)
+    assert explorer.caption.startswith("5 rows") and "With all 38" in explorer.caption
+    with pytest.raises(ValueError, match="two numeric columns"):
+        explorers.prototypes(*datasets.iris())
+    with pytest.raises(ValueError, match="15 or more"):
+        explorers.prototypes(X[:5], y[:5])
+
+
+def test_the_digits():
+    X, _, y, _ = train_test_split(*datasets.digits(), train_size=1200, random_state=0)
+    means, digits = prototypes.merge(ONE_NN, X, y, 30)
+    assert digits.value_counts()[[0, 4]].tolist() == [2, 4]
+    sheet = plots.images(means, digits).images[0].get_array()
+    assert (sheet[:8, 36:44].ravel() == means[digits == 4].iloc[0]).all()
+    assert len(prototypes.edit(KNNClassifier(5, metric="euclidean"), X, y)) > 1150
+    assert len(prototypes.condense(ONE_NN, X[:800], y[:800])) < 150
+    with pytest.raises(ValueError, match="square number"):
+        plots.images(*datasets.penguins())
+
+
+def test_a_query_opens_the_boxes_that_its_circle_reaches():
+    corners = [[0, 0], [0.1, 4], [4, 0], [4.1, 4]]
+    assert (
+        "opened: 1. Rows measured: 1 of 4"
+        in plots.kd_boxes(corners, (0.5, 0.5), rows_per_box=1).alt
+    )
+    assert (
+        "opened: 2. Rows measured: 2 of 4" in plots.kd_boxes(corners, (1.5, 0), rows_per_box=1).alt
+    )
+
+
+def test_the_tree_gives_up():
+    assert ex.share_measured(2000, 32) > 0.99
+    assert ex.share_measured(20_000, 19) > 0.5  # ten times the rows: under 7 more features
+    assert_judged(ex.breaking, correct=[12, np.int64(12)], wrong=[13, 32, 0.5])
+
+
+def test_editing():
+    def by_share(classes, neighbors):
+        return np.flatnonzero((classes[neighbors] == classes[:, None]).mean(axis=1) > 0.5)
+
+    def by_winner(classes, neighbors):
+        votes = [[classes[i] for i in near] for near in neighbors]
+        return [row for row, v in enumerate(votes) if max(v, key=v.count) == classes[row]]
+
+    assert_judged(
+        ex.editing,
+        correct=[by_share, by_winner],
+        wrong=[
+            lambda classes, neighbors: range(len(classes)),
+            lambda classes, neighbors: [classes[row] for row in by_winner(classes, neighbors)],
+            lambda cs, ns: [row for row, n in enumerate(ns) if cs[row] in [cs[i] for i in n]],
+        ],
+    )
+
+
+def test_condensing():
+    def hart(xs, classes, first=0):
+        kept, before = [first], 0
+        while len(kept) > before:
+            before = len(kept)
+            for row, x in enumerate(xs):
+                if classes[kept[np.abs(np.take(xs, kept) - x).argmin()]] != classes[row]:
+                    kept.append(row)
+        return kept
+
+    assert ex.condensed([1, 5, 6, 9], list("AABB")) == {0, 1, 2}
+    assert_judged(
+        ex.condensing,
+        correct=[hart, lambda xs, classes: np.sort(hart(xs, classes))],
+        wrong=[
+            lambda xs, classes: range(len(xs)),
+            lambda xs, classes: [xs[row] for row in hart(xs, classes)],
+            lambda xs, classes: hart(xs, classes, first=1),
+        ],
+    )
+
+
+def test_merging():
+    assert_judged(ex.merging, correct=[(4, 9), np.array([4.0, 9])], wrong=[(9, 4), (32, 72), 4])
