@@ -203,12 +203,11 @@ def _refuse_large_workbook(content: bytes) -> None:
         for name in archive.namelist():
             with archive.open(name) as part:
                 corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4096))
-            if corner:
-                if column_number(corner[1]) * int(corner[2]) > MAX_SHEET_AREA:
-                    raise ValueError(
-                        f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, over the "
-                        f"limit of {MAX_SHEET_AREA:,} cells. Copy the table to a new workbook."
-                    )
+            if corner and column_number(corner[1]) * int(corner[2]) > MAX_SHEET_AREA:
+                raise ValueError(
+                    f"A sheet reaches to cell {(corner[1] + corner[2]).decode()}, over the "
+                    f"limit of {MAX_SHEET_AREA:,} cells. Copy the table to a new workbook."
+                )
 
 
 def _cell(value: Any) -> Cell:

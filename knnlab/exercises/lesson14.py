@@ -15,7 +15,7 @@ Rows = Sequence[Sequence[Any]]
 Counts = dict[str, int]
 
 perfect_score = Question(
-    "You give kNN every column of this file, and it gets the sex of all your test birds right. "
+    "Suppose you give kNN this whole file, and it gets the sex of every test bird right. "
     "What next?",
     wrong(
         "Report it, since the test rows were held out",

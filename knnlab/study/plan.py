@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from knnlab.study import pitfalls
-from knnlab.study.wording import counted, listed
+from knnlab.study.wording import counted, listed, wrapped
 from knnlab.table import as_table
 
 NUMBER, CATEGORY, IGNORE = KINDS = ("number", "category", "ignore")
@@ -78,7 +78,7 @@ class Plan:
         )
 
     def __repr__(self) -> str:
-        return "\n".join([self.outline, *(f"- {finding.text}" for finding in self.findings)])
+        return wrapped([self.outline, *(f"- {finding.text}" for finding in self.findings)])
 
     def _find(self, topic: str, columns: list[Any], text: str) -> None:
         self.findings.append(Finding(topic, columns, text))

@@ -11,14 +11,14 @@ from knnlab.study.plan import FOLDS, Plan
 from knnlab.study.queries import Row, as_query
 from knnlab.study.recipe import recipe
 from knnlab.study.settings import Progress, model_for, rows_to_search, try_settings
-from knnlab.study.wording import counted, rounded
+from knnlab.study.wording import counted, rounded, wrapped
 from knnlab.table import Array
 
 TEST_BLOCK = 1000  # rows predicted between two reports of progress
 
 # For each target, the plans whose test score this Python session has seen. It outlives a cell,
 # since running the cell again does not make anyone forget a score.
-_seen: dict[int, set[str]] = {}
+_seen: dict[tuple[Any, int], set[str]] = {}
 
 
 def run(plan: Plan, progress: Progress = lambda share, text: None) -> "Result":
@@ -56,9 +56,9 @@ class Result:
         self.score, self.baseline = self._score(predicted), self._score(self.guess)
         self.validation_score = float(self.as_score(tried["error"].iloc[0]))
 
-        fingerprint = pd.util.hash_pandas_object(plan.table[plan.target], index=False).sum()
-        seen = _seen.setdefault(int(fingerprint), set())
-        seen.add(repr((plan.kinds, len(plan.train), settings)))
+        fingerprint = pd.util.hash_pandas_object(plan.table[plan.target]).sum()
+        seen = _seen.setdefault((plan.target, int(fingerprint)), set())
+        seen.add(repr((plan.kinds, len(plan.train), settings, self.score)))
         self.scores_seen = len(seen)
 
     def as_score(self, error: Any) -> Any:
@@ -131,7 +131,7 @@ class Result:
         )
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self.choice, self.verdict, self.caution]))
+        return wrapped([self.choice, self.verdict, self.caution])
 
     def explain(self, row: Row) -> pd.DataFrame:
         """The neighbors behind the prediction for a row: a value per feature, None for a gap."""

@@ -1,6 +1,7 @@
 """Put names and numbers into sentences."""
 
 from collections.abc import Iterable
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,11 @@ def listed(names: Iterable[Any], most: int = 6) -> str:
     quoted = [f"'{name}'" for name in names]
     more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return ", ".join(quoted[:most]) + more
+
+
+def wrapped(paragraphs: Iterable[str]) -> str:
+    """A notebook would break a long line in the middle of a word."""
+    return "\n".join(fill(text, 100, subsequent_indent="  ") for text in paragraphs if text)
 
 
 def counted(count: int, noun: str = "row") -> str:

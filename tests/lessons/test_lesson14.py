@@ -13,7 +13,9 @@ from knnlab.study import result as result_module
 
 pytestmark = pytest.mark.filterwarnings("ignore::knnlab.datasets.reading.TableNote")
 
-CSV = "<b>;$x_1$;鹤\n" + "".join(f"{i % 7 + 1},250;<i>{i % 3};$c_{i % 5 > 1}^$\n" for i in range(40))
+CSV = "<b>;$x_1$;鹤\n" + "".join(
+    f"{i % 7 + 1},250;<i>{i % 3};$c_{i % 5 > 1}^$\n" for i in range(40)
+)
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +44,7 @@ def test_the_steps_to_try():
     explorer = explorers.own_data()
     run_its_code(explorer)
     explorer.explanation.next_miss.click()
+    assert explorer.explanation.number.value > 1
     verdict = re.search(r"Predicted '(\w+)'.* is '(\w+)'", text(explorer.explanation.message))
     assert verdict[1] != verdict[2]
     assert not explorer.caution.value
@@ -106,6 +109,13 @@ def test_200_columns_are_set_together():
     columns.run.click()
     assert explorer.result.plan.features == [1, 2, "y"]
     run_its_code(explorer, table=table)
+
+
+def test_long_names_that_shorten_alike_stay_apart():
+    names = [f"{'a' * 60}{n}{'z' * 60}" for n in range(3)]
+    columns = explorers.own_data(pd.DataFrame(np.eye(30)[:, :3], columns=names)).columns
+    columns.target.index, columns.list.index = 1, [2]
+    assert (columns.target.value, columns.list.value) == (names[1], (names[2],))
 
 
 def test_residuals_are_actual_minus_predicted():

@@ -96,8 +96,10 @@ class Workbench(Explorer):
             draw = pictures.scores if self["view"] == "the test rows" else pictures.search
             figure = draw(self.result).figure
             assert isinstance(figure, Picture)
-            self.ax.imshow(figure.pixels(), aspect="auto", interpolation="nearest")
-            self.ax.set(xlim=(-0.5, pictures.SIZE[0] - 0.5), ylim=(pictures.SIZE[1] - 0.5, -0.5))
+            self.figure.set_size_inches(*figure.get_size_inches())
+            self.ax.imshow(
+                figure.pixels(), extent=(0, 1, 0, 1), aspect="auto", interpolation="nearest"
+            )
 
     def draw(self) -> str:
         if self.result is None:

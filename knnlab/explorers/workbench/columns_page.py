@@ -16,6 +16,11 @@ KEEP_REPEATS = {"decide for me": None, "keep": True, "leave out": False}
 SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones
 
 
+def _label(table: pd.DataFrame, name: Any, longest: int) -> str:
+    """Numbered, since a menu cannot tell two entries with the same label apart."""
+    return f"{table.columns.get_loc(name) + 1}. {parts.short(name, longest)}"
+
+
 class ColumnsPage:
     """One list holds all the columns, so that 200 take no more room than 5."""
 
@@ -27,7 +32,7 @@ class ColumnsPage:
         self.target = controls.choice("Target", ["none"])
         self.target.layout.width = "300px"
         self.repeats = controls.choice("Repeated rows", list(KEEP_REPEATS))
-        self.list = widgets.SelectMultiple(rows=8, layout={"width": "620px"}, tooltip="Columns")
+        self.list = widgets.SelectMultiple(rows=8, layout={"width": "640px"}, tooltip="Columns")
         self.buttons = {
             kind: parts.button(label, partial(self.set_kind, kind))
             for kind, label in BUTTONS.items()
@@ -52,7 +57,7 @@ class ColumnsPage:
         if table is not None:
             names = table.columns.tolist()
             if names != [name for _, name in self.target.options]:
-                self.target.options = [(parts.short(name, 60), name) for name in names]
+                self.target.options = [(_label(table, name, 60), name) for name in names]
                 self.target.index, self.repeats.index = len(names) - 1 if names else None, 0
                 self.kinds, self.list.index = {}, ()
         self._is_loading = False
@@ -90,10 +95,11 @@ class ColumnsPage:
 
     def _list_columns(self) -> None:
         selected, kinds, lines = self.list.index, self.plan.kinds if self.plan else self.kinds, []
-        for name, column in () if self.table is None else self.table.head(50).items():
+        top = pd.DataFrame() if self.table is None else self.table.head(500)
+        for name, column in top.items():
             kind = kinds.get(name, "") + (" (target)" if name == self.target.value else "")
             examples = ", ".join(parts.short(value, 12) for value in column.dropna().unique()[:3])
-            line = f"{parts.short(name, 26):27}{kind:18}{parts.short(examples)}"
+            line = f"{_label(top, name, 28):34}{kind:18}{parts.short(examples, 26)}"
             lines.append((line.replace(" ", SPACE), name))
         self.list.options = lines
         self.list.index = [position for position in selected if position < len(lines)]

@@ -39,10 +39,10 @@ class ExplainPage:
 
     def show_next_miss(self) -> None:
         assert self.result
-        misses = self.result.misses
-        label = misses[self._misses_shown % len(misses)]
-        self._misses_shown += 1
-        self.number.value = int(self.result.actual.index.get_indexer([label])[0]) + 1
+        numbers = (self.result.actual.index.get_indexer(self.result.misses) + 1).tolist()
+        if numbers[self._misses_shown % len(numbers)] == self.number.value:
+            self._misses_shown += 1
+        self.number.value = numbers[self._misses_shown % len(numbers)]
         self.show_test_row()
 
     def _test_row(self, result: Result) -> dict[Any, Any]:
@@ -66,7 +66,7 @@ class ExplainPage:
             neighbors = result.explain(row)
             self.message.value = (
                 parts.paragraph(_verdict(result, row, neighbors) + truth)
-                + parts.problem(" ".join(surprises(plan, row)[:3]))
+                + parts.problem("" if truth else " ".join(surprises(plan, row)[:3]))
                 + parts.grid(_table(result, neighbors.head(MOST_NEIGHBORS)))
             )
 

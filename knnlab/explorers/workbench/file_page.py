@@ -18,9 +18,6 @@ from knnlab.study.wording import counted
 
 HEADERS = {"decide for me": {}, "column names": {"header": True}, "data": {"header": False}}
 KEYWORDS = list(read_table.__kwdefaults__ or {})
-EXAMPLE_CODE = (
-    "from knnlab import read_table, study\n\ntable = read_table(study.example_file(){})\n"
-)
 
 
 def parse_keywords(text: str) -> dict[str, Any]:
@@ -118,7 +115,9 @@ class FilePage:
         advice = "Paste this into a cell to get the same test score."
         if self.source is None:
             keywords = "".join(f", {word}={value!r}" for word, value in self.used.items())
-            code = EXAMPLE_CODE.format(keywords) + "\n" + result.code()
+            imports, steps = result.code().split("\n\n", 1)
+            reading = f"table = read_table(study.example_file(){keywords})"
+            code = f"{imports}, read_table, study\n\n{reading}\n{steps}"
         else:
             code = result.code(self.name, **self.used)
         if isinstance(self.source, bytes):

@@ -30,8 +30,10 @@ def code_block(code: str) -> str:
 
 
 def short(value: Any, longest: int = 30) -> str:
-    text = one_line(value)
-    return text if len(text) <= longest else text[: longest - 1] + "…"
+    """Long names often differ only at the end, so the middle is cut out."""
+    text = f"{value:.7g}" if isinstance(value, float) and abs(value) < 1e7 else one_line(value)
+    tail = longest // 3
+    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
 
 
 def grid(table: pd.DataFrame) -> str:

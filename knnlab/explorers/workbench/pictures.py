@@ -7,11 +7,13 @@ from knnlab.plots.charts import bar_lengths, bar_rows
 from knnlab.plots.style import MUTED, color
 from knnlab.study import Result
 
-SIZE = (780, 330)
+SIZE, TALLEST = (780, 330), 620
 
 
 def scores(result: Result) -> Axes:
-    details, bars = plots.panels(2, size=SIZE, width_ratios=[5, 2])
+    classes = len({*result.actual, *result.predicted}) if result.plan.has_classes else 0
+    height = min(max(SIZE[1], 180 + 17 * classes), TALLEST)  # room for a label per class
+    details, bars = plots.panels(2, size=(SIZE[0], height), width_ratios=[5, 2])
     draw = plots.confusion if result.plan.has_classes else plots.residuals
     draw(result.actual, result.predicted, details)
     lengths = [result.baseline, result.score]
