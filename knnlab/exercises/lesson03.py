@@ -52,7 +52,7 @@ text_lengths = Question(
 whose_range = Question(
     "The training birds weigh 2,700 to 6,300 g. A test bird weighs 6,660 g. What does that become?",
     right(
-        "1.1, by the training rows' range",
+        "1.1, which is past the end of the scale",
         "(6,660 − 2,700) / 3,600. It lies outside 0 to 1, and distances work just as well there.",
     ),
     wrong(

@@ -78,7 +78,7 @@ def raises_to_m(share: float, m: int) -> float:
 
 
 def multiplies_by_m(share: float, m: int) -> float:
-    """You multiplied by m. The share is the side to the power m, so take the m-th root: `** (1 / m)`."""
+    """You multiplied by m. The share is the side to the power m, so take the m-th root."""
     return share * m
 
 

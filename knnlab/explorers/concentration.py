@@ -90,7 +90,7 @@ class Concentration(Explorer):
         class_histogram(self.spread, distances / (distances.mean() or 1), data.labels[rows], EDGES)
         accuracy, step = self.accuracy[k], COUNTS.index(count)
         look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 9, "markevery": [step]}
-        self.scores.add_artist(Line2D(range(len(COUNTS)), accuracy, **look))
+        self.scores.add_artist(Line2D(range(step + 1), accuracy[: step + 1], **look))
         return (
             f"With {count} noise column{'s' * (count != 1)}, the nearest row is "
             f"{distances[0] / distances[-1] if distances[-1] else 1:.0%} as far away as the "

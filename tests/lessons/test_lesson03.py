@@ -5,7 +5,7 @@ from lesson_tools import assert_judged
 from scipy.spatial import distance
 from sklearn.model_selection import train_test_split
 
-from knnlab import KNNClassifier, datasets, explorers, metrics
+from knnlab import KNNClassifier, datasets, explorers, metrics, plots
 from knnlab.exercises import lesson03 as ex
 
 X, y = datasets.penguins(["bill length (mm)", "body mass (g)"])
@@ -46,7 +46,7 @@ def test_worked_numbers():
     assert np.degrees(np.arctan2(X.iloc[:, 1], X.iloc[:, 0])).min() > 88
     mass = train_test_split(X, test_size=1 / 3, stratify=y, random_state=0)[0]["body mass (g)"]
     assert (mass.min(), mass.max()) == (2700, 6300)
-    assert ex.normalize([3600, 6660], mass) == pytest.approx([0.25, 1.1])
+    assert ex.normalize([4500, 6660], mass) == pytest.approx([0.5, 1.1])
 
 
 def test_the_default_metric_is_euclidean_over_the_training_range():
@@ -120,3 +120,11 @@ def test_explorer_takes_a_learners_data(scale):
 def test_explorer_refuses_what_it_cannot_draw():
     with pytest.raises(ValueError, match="two numeric columns"):
         explorers.distances(*datasets.iris())
+
+
+def test_arrows_hold_every_tip_and_need_two_columns():
+    ax = plots.arrows({"$x_{$": (-3, 1), "b": (2, 5)}, ["across", "up"])
+    ax.figure.pixels()
+    assert all(ax.viewLim.contains(*tip) for tip in [(-3, 1), (2, 5), (0, 0)])
+    with pytest.raises(ValueError, match="two numbers"):
+        plots.arrows({"a": (1, 2, 3)}, ["across", "up"])

@@ -64,7 +64,9 @@ def test_each_assumption_wins_where_it_holds():
         return np.mean([model.fit(*make_rows(n, seed=seed)).score(*test) for seed in range(5)])
 
     clouds, islands = datasets.three_classes, datasets.islands
-    assert score(GaussianNB(), clouds, 100) >= score(KNNClassifier(5), clouds, 3000)
+    sizes = (30, 100, 300, 1000, 3000)
+    leads = [score(GaussianNB(), clouds, n) - score(KNNClassifier(5), clouds, n) for n in sizes]
+    assert 0 < min(leads) < max(leads) == leads[0] < 0.03
     assert round(score(GaussianNB(), islands, 3000), 2) == 0.71
     assert round(score(KNNClassifier(5), islands, 3000), 2) == 0.98
 
