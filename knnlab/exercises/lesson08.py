@@ -1,7 +1,7 @@
 """Lesson 08: weighted votes and regression."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
 from knnlab.exercises.question import Question, right, wrong
 from knnlab.predictors import KNNRegressor
 
-Numbers = Sequence[float]
+Numbers = list[float]
 
 larger_k = Question(
     "You predict with the mean of the 10 nearest rows instead. What becomes of the steps?",
@@ -71,7 +71,7 @@ abba_again = Question(
 )
 
 
-def inverse_mean(distances: Numbers, targets: Numbers) -> float:
+def inverse_mean(distances: list[float], targets: list[float]) -> float:
     d, y = np.array(distances), np.array(targets)
     if (d == 0).any():
         return y[d == 0].mean()
@@ -117,7 +117,7 @@ def takes_one_match(distances: Numbers, targets: Numbers) -> float:
     return targets[list(distances).index(0)]
 
 
-def neighbor_lists(random: Random) -> Iterator[tuple[list[float], list[float]]]:
+def neighbor_lists(random: Random) -> Iterator[tuple[list[Any], list[Any]]]:
     yield from [([1, 4], [10, 20]), ([0, 2], [10, 20]), ([0, 0, 1], [10, 20, 60])]
     for count, exact in [(1, 0), (3, 0), (5, 0), (4, 1), (6, 2)]:
         distances = random.integers(1, 40, count) / 4
@@ -146,13 +146,14 @@ averaging = Exercise(
 
 
 def jump_query() -> float:
-    return 3.56
+    return 5.8
 
 
 def why_no_jump(query: float) -> str | None:
     model = KNNRegressor(5, metric="euclidean", weights="inverse").fit(*datasets.wave(15, seed=2))
-    nearby = float(query) + np.linspace(-0.05, 0.05, 1001)[:, None]
-    jump = np.abs(np.diff(model.predict(nearby))).max()
+    heights = model.predict(float(query) + np.linspace(-0.05, 0.05, 1001)[:, None])
+    # Two steps at a time: right on a jump, two rows tie and the prediction is neither side's.
+    jump = np.abs(heights[2:] - heights[:-2]).max()
     if jump > 0.1:
         return None
     if jump > 0.005:
@@ -164,14 +165,14 @@ jumping = Challenge(
     jump_query,
     objection=why_no_jump,
     hints=[
-        "Set k to 5 and Weights to 1 / d. Look for an upright piece of the curve.",
+        "Set k to 5 and Weights to 1 / d. Look for a long upright piece of the curve.",
         "Put the star on it, and read its x under the picture. The arrow keys take small steps.",
     ],
     takeaway="One row left the neighbors there and another came in, each with a weight above 0.",
 )
 
 
-def tricube_weights(query: float, rows: Numbers) -> list[float]:
+def tricube_weights(query: float, rows: list[float]) -> list[float]:
     d_max = max(*rows, query) - min(*rows, query)
     return [(1 - (abs(x - query) / d_max) ** 3) ** 3 for x in rows]
 
@@ -219,30 +220,30 @@ tricubing = Calculation(
 )
 
 
-def class_totals(classes: Sequence[str], weights: Numbers) -> dict[str, float]:
+def class_totals(classes: list[str], weights: list[float]) -> dict[str, float]:
     totals = dict.fromkeys(classes, 0.0)
     for name, weight in zip(classes, weights, strict=True):
         totals[name] += weight
     return totals
 
 
-def counts_heads(classes: Sequence[str], weights: Numbers) -> dict[str, int]:
+def counts_heads(classes: list[str], weights: Numbers) -> dict[str, int]:
     """You add 1 for each neighbor. Add its weight."""
     return Counter(classes)
 
 
-def keeps_the_last(classes: Sequence[str], weights: Numbers) -> dict[str, float]:
+def keeps_the_last(classes: list[str], weights: Numbers) -> dict[str, float]:
     """Each neighbor replaces its class's total. Add to it instead, with `+=`."""
     return dict(zip(classes, weights, strict=True))
 
 
-def averages_weights(classes: Sequence[str], weights: Numbers) -> dict[str, float]:
+def averages_weights(classes: list[str], weights: Numbers) -> dict[str, float]:
     """You take each class's mean weight, so a second voter can hurt its class. Take the sum."""
     counts = Counter(classes)
     return {name: total / counts[name] for name, total in class_totals(classes, weights).items()}
 
 
-def names_the_winner(classes: Sequence[str], weights: Numbers) -> str:
+def names_the_winner(classes: list[str], weights: Numbers) -> str:
     """That is the winner. Return the whole dictionary of totals, so that a tie would show."""
     totals = class_totals(classes, weights)
     return max(totals, key=lambda name: totals[name])

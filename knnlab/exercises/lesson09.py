@@ -1,9 +1,10 @@
 """Lesson 09: kernel regression."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from knnlab import datasets, kernels
 from knnlab.cv import cross_validate
@@ -11,7 +12,7 @@ from knnlab.exercises.checker import Calculation, Exercise, Random
 from knnlab.exercises.question import Question, right, wrong
 from knnlab.predictors import KNNRegressor
 
-Numbers = Sequence[float]
+Numbers = list[float]
 
 shape_or_width = Question(
     "The weights can fade in several shapes, and over a few years or many. You have time to tune "
@@ -73,7 +74,7 @@ k_as_width = Question(
 )
 
 
-def triangle_prediction(query: float, h: float, x: Numbers, y: Numbers) -> float:
+def triangle_prediction(query: float, h: float, x: list[float], y: list[float]) -> float:
     weights = np.maximum(1 - np.abs(np.array(x) - query) / h, 0)
     return (weights * y).sum() / weights.sum()
 
@@ -108,7 +109,7 @@ one_window = Calculation(
     triangle_prediction,
     prompt="Four rows lie at x = {x}, with targets {y}. What does the triangular kernel with "
     "h = {h} predict for a query at {query}? Give one decimal.",
-    given={"query": 10, "h": 5, "x": [7, 9, 14, 16], "y": [20, 50, 90, 10]},
+    given={"query": 10, "h": 5, "x": [7, 9, 14, 16], "y": [20, 50, 90, 30]},
     vary=other_window,
     tolerance=0.051,
     mistakes=[keeps_negative_weights, skips_the_division, uses_the_rectangle],
@@ -119,7 +120,7 @@ one_window = Calculation(
 )
 
 
-def gaussian_mean(x: Numbers, y: Numbers, q: float, h: float) -> float:
+def gaussian_mean(x: list[float], y: list[float], q: float, h: float) -> float:
     weights = np.exp(-((np.array(x) - q) ** 2) / (2 * h**2))
     return (weights * y).sum() / weights.sum()
 
@@ -172,7 +173,9 @@ smoothing = Exercise(
 )
 
 
-def best_bandwidth(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+def best_bandwidth(
+    model: KNNRegressor, X: pd.DataFrame, y: pd.Series, candidates: list[float]
+) -> float:
     scores = cross_validate(model, X, y, cv=10, bandwidth=candidates)
     return scores.groupby("bandwidth")["error"].mean().idxmin()
 
@@ -217,7 +220,7 @@ tuning = Exercise(
 )
 
 
-def safe_bandwidth(x: Numbers) -> float:
+def safe_bandwidth(x: list[float]) -> float:
     return np.diff(np.sort(x)).max() / 2
 
 

@@ -1,6 +1,6 @@
 """Lesson 10: local regression."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
 from knnlab.exercises.question import Question, right, wrong
 from knnlab.predictors import KNNRegressor
 
-Numbers = Sequence[float]
+Numbers = list[float]
 
 forecast = Question(
     "The record ends near 353 ppm, and climbs about 1.5 ppm a year. What does the mean of the 60 "
@@ -29,7 +29,7 @@ forecast = Question(
         "The nearest months are those of 1985 to 1989, and their mean is the level of 1987.",
     ),
     wrong(
-        "About 332: the mean of all the stored months",
+        "About 331: the mean of all the stored months",
         "Far away or not, the query still has 60 nearest rows, and only they count.",
     ),
 )
@@ -96,7 +96,7 @@ lagging = Calculation(
 )
 
 
-def line_at(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
+def line_at(x: list[float], y: list[float], v: list[float], q: float) -> float:
     x_mean, y_mean = np.average(x, weights=v), np.average(y, weights=v)
     dx, dy = np.array(x) - x_mean, np.array(y) - y_mean
     slope = (v * dx * dy).sum() / (v * dx**2).sum()
@@ -186,7 +186,7 @@ falling = Challenge(
 )
 
 
-def lowess_weights(x: Numbers, q: float, k: int) -> Any:
+def lowess_weights(x: list[float], q: float, k: int) -> np.ndarray:
     d = np.abs(np.array(x) - q)
     d_max = np.sort(d)[k - 1]
     return np.maximum(1 - (d / d_max) ** 3, 0) ** 3

@@ -26,7 +26,7 @@ def test_the_households_nearest_to_2000_francs():
 def test_equal_weights_give_steps_until_every_row_is_a_neighbor():
     explorer = explorers.weighted_neighbors(X, y, k=3)
     assert {explorer.press(q, 0).caption.split()[5] for q in (3.8, 4, 4.2)} == {"0.34."}
-    # By hand: the row at 2.75 (1.33) leaves as the one at 4.33 (-0.12) comes in, and so on.
+    # At a jump, one row makes way for the k-th row after it.
     targets = y.to_numpy()[np.argsort(X["x"])]
     for k in range(1, 15):
         jump = np.abs(targets[k:] - targets[:-k]).max() / k
@@ -37,6 +37,8 @@ def test_equal_weights_give_steps_until_every_row_is_a_neighbor():
 def test_only_the_kth_distance_removes_the_jumps():
     explorer = explorers.weighted_neighbors(X, y, k=5, weights="tricube")
     assert np.diff(fitted(5, weights="tricube").predict([[4.11], [4.13]])) > 0.4
+    left, right = (np.ptp(fitted(5).explain([[q]])["x"]) for q in (4.11, 4.13))
+    assert right > 1.5 * left  # the diameter leaps
     for k in range(3, 15):
         assert "largest jump" in explorer.set(k=k, weights="inverse").caption
         assert "largest jump" in explorer.set(weights="tricube", bandwidth="diameter").caption
@@ -115,7 +117,10 @@ def test_inverse_mean():
 
 
 def test_jump():
-    assert_judged(ex.jumping, correct=[3.6, np.float64(4.13)], wrong=[2.9, 20, "left", [3, 4]])
+    right_on_it = np.sort(X["x"])[[6, 11]].mean()
+    assert "only by 0.06" in ex.jumping.check(right_on_it).message
+    assert "jump is 0.17." in explorers.weighted_neighbors(X, y, 5, weights="inverse").caption
+    assert_judged(ex.jumping, correct=[5.46, np.float64(6.9)], wrong=[4.78, 20, "left", [3, 4]])
 
 
 def test_tricube_weights():

@@ -61,7 +61,7 @@ def test_an_empty_window_is_told_in_the_caption_and_not_as_a_warning():
     with warnings.catch_warnings(action="error"):
         explorer = explorers.kernel_regression(income, food, 100, kernel="rectangular", query=600)
         assert "holds 53 of 235 rows. Windows are empty in the gray" in explorer.caption
-        assert "holds 6 of 235" in explorer.press(2000, 0).caption
+        assert "holds 5 of 235" in explorer.press(2000, 0).caption
         assert "2033. This window is empty" in explorer.press(3500, 0).caption
         assert "the nearest row holds at least 95%" in explorer.set(kernel="gaussian").caption
 
@@ -93,7 +93,7 @@ def test_the_explorer_suits_a_learners_own_units():
 
 def test_triangle_prediction():
     by_hand = (0.4 * 20 + 0.8 * 50 + 0.2 * 90) / 1.4
-    assert_judged(ex.one_window, correct=[47.1, by_hand], wrong=[47, 42.5, 66 / 3])
+    assert_judged(ex.one_window, correct=[47.1, by_hand], wrong=[47, 47.5, 66 / 3])
 
 
 def test_gaussian_mean():

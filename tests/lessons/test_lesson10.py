@@ -25,7 +25,7 @@ def test_the_numbers_in_the_opening_question():
     assert round(level(1989)) == 353
     assert (level(1989) - level(1979)) / 10 == pytest.approx(1.5, abs=0.15)
     assert round(level(1987)) == 349
-    assert round(past[1].mean()) == 332
+    assert round(past[1].mean()) == 331
     assert past[1].max() < 368
 
 
@@ -43,7 +43,7 @@ def test_the_mean_is_biased_at_both_edges_and_the_line_is_not():
 def test_the_line_slides_along_the_wave():
     explorer = explorers.local_line(*datasets.wave(15, seed=2), query=3.5)
     assert "slope is -0.967" in explorer.caption
-    assert "slope is 0.9" in explorer.press(5, 0).caption
+    assert "slope is 0.895" in explorer.press(5, 0).caption
     assert explorer.press(0, 0).caption.startswith("At 0.00 the prediction is 0.0")
     assert "mean would say 0.9" in explorer.caption
     assert "slope is 0.545" in explorer.set(k=15).press(9.5, 0).caption
