@@ -20,7 +20,9 @@ METADATA = {
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     notebook.metadata = nbformat.from_dict(METADATA)
-    NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
+    NotebookClient(
+        notebook, record_timing=False, store_widget_state=False, coalesce_streams=True
+    ).execute()
     notebook.metadata = nbformat.from_dict(METADATA)
     keep_stills(notebook)
     for cell in notebook.cells:

@@ -2,6 +2,22 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SILENCE = "No answer yet. Wait for the running cell, or run this cell again.";
 
+// Jupyter takes the arrow keys for moving between cells, unless an element asks to keep its keys.
+function keepKeys({ target }) {
+  const ours = ".knnlab-screen img, .knnlab-controls .noUi-handle";
+  if (!target.matches?.(ours) || target.dataset.lmSuppressShortcuts) return;
+  target.dataset.lmSuppressShortcuts = "true";
+  // Shift+Enter, Ctrl+S and the like should still work, so hand those to the cell.
+  target.addEventListener("keydown", (event) => {
+    const modified = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+    const cell = target.closest(".jp-Cell");
+    if (!cell || !modified || ["Control", "Meta"].includes(event.key)) return;
+    cell.focus({ preventScroll: true });
+    if (!cell.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  });
+}
+document.addEventListener("focusin", keepKeys);
+
 function render({ model, el }) {
   el.innerHTML = `<img draggable="false"><p role="status"></p>`;
   el.classList.add("knnlab-screen");
@@ -39,7 +55,6 @@ function render({ model, el }) {
 
   if (model.get("pointable")) {
     image.tabIndex = 0;
-    image.dataset.lmSuppressShortcuts = "true";
     image.onpointerdown = (event) => {
       if (event.button !== 0) return;
       image.setPointerCapture(event.pointerId);
@@ -54,14 +69,6 @@ function render({ model, el }) {
       event.preventDefault();
       event.stopPropagation();
     };
-    // Shift+Enter should still run the next cell, and JupyterLab skips that for a focused picture.
-    image.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.shiftKey) {
-        const cell = el.closest(".jp-Cell");
-        cell?.focus({ preventScroll: true });
-        cell?.dispatchEvent(new KeyboardEvent("keydown", event));
-      }
-    });
   }
   model.on("change:picture", show);
   for (const name of ["caption", "alt", "failed"]) model.on(`change:${name}`, tell);
