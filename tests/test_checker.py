@@ -1,0 +1,92 @@
+"""What a learner is told, for the ways an answer can go."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from knnlab.exercises.checker import Calculation, Exercise
+from knnlab.exercises.comparing import same
+
+
+def total(numbers):
+    return sum(numbers)
+
+
+def skips_the_first(numbers):
+    """You left out the first number."""
+    return sum(numbers[1:])
+
+
+@pytest.fixture
+def adding():
+    cases = [([1, 2, 3, 4],), ([5, 6],), ([0, 7],)]
+    return Exercise(total, inputs=lambda _: cases, mistakes=[skips_the_first], hints=["One", "Two"])
+
+
+def test_blanks_are_not_attempted(adding):
+    def untouched(numbers):
+        """With a docstring."""
+
+    for blank in (..., None, lambda numbers: ..., untouched):
+        assert adding.check(blank).status == "not attempted"
+
+
+def test_code_for_lists_or_for_arrays_passes_and_may_change_its_input(adding):
+    assert adding.check(lambda numbers: numbers.sum())
+    assert adding.check(lambda numbers: numbers.pop() + sum(numbers))
+
+
+def test_the_smallest_failing_input_is_shown_with_the_mistake(adding):
+    result = adding.check(lambda numbers: sum(numbers) - numbers[0])
+    assert result.message == "You left out the first number."
+    assert result.evidence == {"given": "numbers = [5, 6]", "expected": "11", "yours": "6"}
+
+
+def test_a_constant_is_wrong_and_not_blank(adding):
+    assert adding.check(lambda numbers: 10).status == "not yet"
+
+
+def test_printing_instead_of_returning_is_pointed_out(adding, capsys):
+    result = adding.check(lambda numbers: print(sum(numbers)))
+    assert "return" in result.message
+    assert result.evidence["printed"] == result.evidence["expected"]
+    assert capsys.readouterr().out == ""
+
+
+def test_errors_are_shown_as_text_and_not_raised(adding):
+    def leaves(numbers):
+        raise SystemExit("<b>bye</b>")
+
+    result = adding.check(leaves)
+    assert result.evidence["raised"].startswith("SystemExit: <b>bye</b>\nat: raise")
+    assert "<b>bye" not in result._repr_html_()
+
+
+def test_hints_come_one_at_a_time(adding):
+    assert [adding.hint().text.count("Hint") for _ in range(3)] == [1, 2, 2]
+
+
+def test_a_calculation_keeps_its_answer_to_itself():
+    task = Calculation(total, prompt="Add {numbers}.", given={"numbers": [20, 22]}, hints=[])
+    assert task.ask().text == "Add [20, 22]."
+    assert task.check(42.0)
+    assert "42" not in repr(task.check(41))
+    assert "a number" in task.check("42").message
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "agree"),
+    [
+        ([1, 2], np.array([1.0, 2.0]), True),
+        ({"a": 1}, pd.Series({"a": 1}), True),
+        ({"a", "b"}, ["b", "a"], True),
+        ({"a", "b"}, ["a", "a"], False),
+        ([1, 2], [2, 1], False),
+        ([1, 1], 1, False),
+        (1, [1, 1], False),
+        ("1", 1, False),
+        (0.5, float("nan"), False),
+    ],
+)
+def test_values_are_compared_and_containers_are_not(expected, actual, agree):
+    assert same(expected, actual) == agree
