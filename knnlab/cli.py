@@ -7,6 +7,7 @@ to import is imported inside that function, so that `knnlab --help` answers at o
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from . import lessons, workspace
@@ -18,8 +19,10 @@ def start(args: argparse.Namespace) -> None:
     added = workspace.add_missing(folder)
     print(f"Your lessons are in {folder} ({len(added)} added, none overwritten).", flush=True)
     if not args.no_launch:
+        from .classroom.quiet_lab import hide_nbgrader
         from .launch import launch
 
+        hide_nbgrader()
         print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
         launch(folder / lessons.all_lessons()[0].name, args.lab_options)
 
@@ -33,6 +36,26 @@ def restore(args: argparse.Namespace) -> None:
     if backup:
         print(f"Your old one is now {backup.name}.")
         print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+
+
+def assign(args: argparse.Namespace) -> None:
+    """Make student notebooks from lessons, and an answer key apart from them."""
+    from .classroom.assign import main
+
+    main(args.lessons, args.out, args.key, args.roster, args.seed)
+
+
+def grade(args: argparse.Namespace) -> None:
+    """Run the students' code in a folder or zip of submissions, and write a grade sheet."""
+    if not find_spec("nbgrader"):
+        target = f'--editable "{lessons.CHECKOUT}[classroom]"' if lessons.CHECKOUT else "nbgrader"
+        raise ValueError(
+            "Grading needs nbgrader, which is an optional extra. Install it with\n"
+            f'    "{sys.executable}" -m pip install {target}'
+        )
+    from .classroom.grade import main
+
+    main(args.submissions, args.key, args.out, args.seconds, args.jobs)
 
 
 def links(args: argparse.Namespace) -> None:
@@ -69,6 +92,22 @@ def build_parser() -> argparse.ArgumentParser:
     command = add_command(restore)
     command.add_argument("lesson", metavar="LESSON", help="a number or name, such as 2")
     _add_directory(command)
+
+    command = add_command(assign)
+    option = command.add_argument
+    option("lessons", metavar="LESSON", nargs="+", help="numbers or names, such as 04 05")
+    option("--out", metavar="DIR", type=Path, required=True, help="the folder to post")
+    option("--key", metavar="DIR", type=Path, help="the folder to keep (default: OUT-key)")
+    option("--roster", metavar="FILE", type=Path, help="CSV or Excel; gives each their own numbers")
+    option("--seed", metavar="TEXT", help="a secret (default: random, and kept in the key)")
+
+    command = add_command(grade)
+    option = command.add_argument
+    option("submissions", metavar="SUBMISSIONS", type=Path, help="a folder, or a zip from an LMS")
+    option("--key", metavar="DIR", type=Path, help="the key (default: the only one in this folder)")
+    option("--out", metavar="DIR", type=Path, help="for the results (default: beside the key)")
+    option("--seconds", type=float, default=10, help="CPU time per answer (default: %(default)s)")
+    option("--jobs", type=int, help="notebooks to run at once (default: one per core, up to 8)")
 
     command = add_command(links)
     command.add_argument(
