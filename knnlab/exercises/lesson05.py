@@ -13,7 +13,7 @@ Counts = list[list[int]]  # a row per value, a column per class
 PAIRS = [(0, 1), (0, 2), (1, 2)]
 
 nearest_to_k = Question(
-    "MVDM learns from the past tenses of all the verbs. Which last sound will it put nearest to k?",
+    "MVDM learns from all the verbs. Which of these last sounds will it put nearest to k?",
     wrong(
         "g, which is made at the same place in the mouth",
         "MVDM knows nothing of mouths. It hears only that tugged and tucked end differently.",

@@ -115,4 +115,4 @@ class ValuePairs(Explorer):
         if unseen := [value for value in (a, b) if value not in shares.index]:
             return f"{name} = {delta:g}, the largest possible: no row so far has {unseen[0]}."
         gaps = " + ".join(f"{gap:.2f}" for gap in (shares.loc[a] - shares.loc[b]).abs())
-        return f"{name} = {gaps} = {delta:.2f}, from the gaps between the two sets of bars."
+        return f"{name} = {gaps} ≈ {delta:.2f}, from the gaps between the two sets of bars."

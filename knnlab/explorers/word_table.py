@@ -62,7 +62,7 @@ class WordTable:
         is_word = self._names == word.lower()
         if is_word.any() and not is_word.all():
             actual = self.classes[self.y[is_word].iloc[0]]
-            note = f" Its own row, which does not vote, says “{actual}”."
+            note = f" The true class, hidden from the vote, is “{actual}”."
             return Reading(self.X[is_word].head(1), self.X[~is_word], self.y[~is_word], note)
         try:
             values = self._values(word)

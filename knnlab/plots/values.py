@@ -115,5 +115,5 @@ def value_maps(tables: Mapping[str, pd.DataFrame], kinds: Any = None) -> Axes:
 def kind_positions(values: Any, kinds: Any) -> tuple[Array, list[Any]]:
     """Each value's kind as a position among the kinds, or -1 if it has none; and the kinds."""
     kind_of = pd.Series(kinds, dtype=object)
-    names = pd.Index(kind_of.dropna().unique())
+    names = pd.Index(kind_of.dropna().drop_duplicates(keep="last"))
     return names.get_indexer(pd.Index(kind_of.reindex(values))), list(names)

@@ -42,7 +42,7 @@ def test_spling_is_irregular_by_letters_and_by_sounds(explorer):
 
 def test_snag_is_misled_and_does_not_vote_on_itself(explorer):
     assert said(explorer, " SNAG ").startswith("“-ed as in walked” wins with 3 of 4")
-    assert explorer.caption.endswith("says “-ed as in played”.")
+    assert explorer.caption.endswith("is “-ed as in played”.")
     model = KNNClassifier(1, metric="overlap").fit(X.drop("snag"), y.drop("snag"))
     assert list(model.explain(X.loc[["snag"]]).index) == ["nag", "snack", "snap", "snatch"]
 

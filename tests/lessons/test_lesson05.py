@@ -4,7 +4,7 @@ import pytest
 from lesson_tools import assert_judged
 from scipy.spatial.distance import cdist, pdist
 
-from knnlab import datasets, explorers, metrics
+from knnlab import KNNClassifier, datasets, explorers, metrics
 from knnlab.exercises import lesson05 as ex
 from knnlab.plots.values import BOX, CHIP, ValueMap
 
@@ -31,10 +31,10 @@ def test_the_table_by_hand():
 
 def test_the_steps_to_try():
     explorer = explorers.value_differences(X["last sound"], y, "k", "g", kinds=SOUNDS["class"])
-    assert "= 1.95" in explorer.caption
-    assert "= 0.23" in explorer.set(second="s").caption
-    assert "= 1.90" in explorer.set(second="t").caption
-    assert "= 1.02" in explorer.set(first="ng", second="n").caption
+    assert "≈ 1.95" in explorer.caption
+    assert "≈ 0.23" in explorer.set(second="s").caption
+    assert "≈ 1.90" in explorer.set(second="t").caption
+    assert "≈ 1.02" in explorer.set(first="ng", second="n").caption
     assert "no row so far has k" in explorer.set(first="k", rows=50).caption
     assert len(groups(explorer.learned(50)[0])) == 3
 
@@ -68,6 +68,11 @@ def test_names_on_the_map_stay_apart_and_inside():
     assert ((places > 0) & (places < BOX)).all()
 
 
+def test_snag_is_put_right():
+    model = KNNClassifier(1, metric="mvdm").fit(X.drop("snag"), y.drop("snag"))
+    assert model.explain(X.loc[["snag"]])["target"].to_dict() == {"scan": y["snag"]}
+
+
 def test_stress_follows_whole_endings():
     _, stress = datasets.stress()
     for ending in ("tion", "ity"):
@@ -78,9 +83,9 @@ def test_stress_follows_whole_endings():
 def test_a_learners_own_column():
     colors = ["red", "red", "$x_1$", None, "a very long name for blue"]
     own = explorers.value_differences(colors, [1, 0, 1, 0, 0], "red", "$x_1$")
-    assert own.caption.startswith("δ(red, $x_1$) = 0.50 + 0.50 = 1.00")
+    assert own.caption.startswith("δ(red, $x_1$) = 0.50 + 0.50 ≈ 1.00")
     switches, light = datasets.xor()
-    assert "= 0.00," in explorers.value_differences(switches["switch 1"], light).caption
+    assert "≈ 0.00," in explorers.value_differences(switches["switch 1"], light).caption
 
 
 @pytest.mark.parametrize(
