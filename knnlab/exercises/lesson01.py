@@ -10,10 +10,10 @@ from knnlab.exercises.checker import Calculation, Exercise, Random
 from knnlab.exercises.question import Question, right, wrong
 
 odd_bird = Question(
-    "Both methods learn from these 57 birds. Then you ask them about the Adelie at (194, 46), "
-    "which is one of the 57 but stands among the Chinstraps. What do they say?",
+    "Both methods learn from these 57 birds. The star hides one of them, an Adelie that stands "
+    "among the Chinstraps. What do they say about that very bird?",
     wrong(
-        "Both say Adelie, since both have seen that very bird",
+        "Both say Adelie, since both have seen it before",
         "Having seen a bird is not the same as remembering it. Could two rules single it out?",
     ),
     right(
@@ -31,7 +31,7 @@ rebuild = Question(
     "You delete the file of penguins, and keep only the fitted tree. What can you still do?",
     wrong(
         "Nothing, because a prediction needs the training rows",
-        "That is true of kNN. Look at your function `eager`: it never touches a stored bird.",
+        "That is true of kNN. Look at the chart: no question in it mentions a stored bird.",
     ),
     wrong(
         "Predict, and work the 57 birds back out of the tree",

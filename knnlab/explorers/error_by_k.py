@@ -20,6 +20,7 @@ from knnlab.table import Array
 FEWEST_ROWS = 10
 MOST_TRAINING_ROWS = 300  # k goes up to all of them, for every cell of the map
 CELLS = 8100
+QUICK_K = 64  # after a resample, the slower maps beyond this wait until the slider gets there
 MOST_REMEMBERED = 10  # validation curves of earlier samples
 LOOKS: dict[str, dict[str, Any]] = {
     "training rows": {"color": MUTED, "linestyle": "--"},
@@ -108,14 +109,15 @@ class ErrorByK(Explorer):
         )
         self.chart.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         keys = [Line2D([], [], **look) for look in LOOKS.values()]
-        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderpad": 0}
+        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1.01), "borderpad": 0}
         spacing: dict[str, Any] = {"columnspacing": 1, "handletextpad": 0.4, "handlelength": 1.6}
         self.chart.legend(keys, list(LOOKS), ncols=3, fontsize=9, **place, **spacing)
 
     def draw(self) -> str:
         k, errors = self["k"], self.errors
         if k not in self.regions:
-            self.regions = self._regions(self.model, self.ks)
+            wanted = [other for other in self.ks if other <= QUICK_K or k > QUICK_K]
+            self.regions = self._regions(self.model, wanted)
         shown = self.is_training != self["held_out"]
         plane.shade(self.map, self.data.box, self.regions[k])
         plane.points(self.map, self.data.xy[shown], self.data.labels[shown], 5)

@@ -32,8 +32,8 @@ class TwoLearners(Explorer):
     def __init__(self, data: LabeledPoints, leaves: int) -> None:
         self.data, self.grid = data, plane.grid(data.xy).to_numpy()
         self.ks = range(1, min(LARGEST_K, len(data.xy)) + 1)
-        self.eager, self.lazy = panels(2, size=data.figure_size(370), sharey=True)
-        sizes = {size: size for size in range(2, MOST_LEAVES + 1)} | {"no limit": 0}
+        self.eager, self.lazy = panels(2, size=data.figure_size(430), sharey=True)
+        sizes = {size: size for size in range(2, MOST_LEAVES + 1)} | {"any": 0}
         tools = {f"adds {name}": label for label, name in enumerate(data.classes)}
         super().__init__(
             self.eager,

@@ -7,7 +7,7 @@ from lesson_tools import assert_judged
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from knnlab import KNNClassifier, cross_validate, datasets, explorers
+from knnlab import KNNClassifier, cross_validate, datasets, explorers, plots
 from knnlab.exercises import lesson06 as ex
 
 
@@ -88,6 +88,19 @@ def test_the_explorer_takes_other_data():
         explorers.choosing_k(own[:4], ["no", "no", "yes", "yes"])
     with pytest.raises(ValueError, match="two numeric columns"):
         explorers.choosing_k(*datasets.iris())
+
+
+def test_region_maps_tint_each_panel_by_its_own_answers():
+    X, y = datasets.noisy_line(20)
+    figure = plots.region_maps(
+        X, y, {name: [name] * 4 for name in "AB"} | {"A again": ["A"] * 4, "B again": ["B"] * 4}
+    ).figure
+    pixels = figure.pixels()[::-1]
+    corners = [ax.transAxes.transform((0.03, 0.03)).astype(int) for ax in figure.axes[:4]]
+    first, second, third, fourth = (tuple(pixels[up, across]) for across, up in corners)
+    assert first == third != second == fourth
+    with pytest.raises(ValueError, match="nothing to draw"):
+        plots.region_maps(X, y, {})
 
 
 def test_baseline_error():
