@@ -1,7 +1,7 @@
 """One row to predict, from a dictionary or from lines typed as "name: value"."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from knnlab.study.pitfalls import holds_numbers
 from knnlab.study.plan import NUMBER, Plan
 from knnlab.study.wording import listed
 
-Row = Mapping[Any, Any] | pd.Series
+Row: TypeAlias = Mapping[Any, Any] | pd.Series
 
 
 def as_query(plan: Plan, row: Row) -> pd.DataFrame:

@@ -85,7 +85,9 @@ class FilePage:
             return
         table, self.message.value = None, parts.paragraph("Reading…")
         with parts.errors_shown_in(self.message):
-            self.used = parse_keywords(self.keywords.value) | HEADERS[self.header.value]
+            self.used: dict[str, Any] = (
+                parse_keywords(self.keywords.value) | HEADERS[self.header.value]
+            )
             table = self._read_table()
             name = self.name or ("The practice file" if self.source is None else "Your table")
             size = f"{counted(len(table))}, {counted(table.shape[1], 'column')}"
