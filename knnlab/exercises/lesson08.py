@@ -150,15 +150,15 @@ def jump_query() -> float:
 
 
 def why_no_jump(query: float) -> str | None:
-    model = KNNRegressor(5, metric="euclidean", weights="inverse").fit(*datasets.wave(15, seed=2))
-    heights = model.predict(float(query) + np.linspace(-0.05, 0.05, 1001)[:, None])
-    # Two steps at a time: right on a jump, two rows tie and the prediction is neither side's.
-    jump = np.abs(heights[2:] - heights[:-2]).max()
-    if jump > 0.1:
-        return None
-    if jump > 0.005:
-        return f"The curve does jump there, but only by {jump:.2f}. Find a larger jump."
-    return "The curve is unbroken there. Watch the stems: it jumps when one of them is replaced."
+    X, y = datasets.wave(15, seed=2)
+    x = np.sort(X["x"])
+    swaps = (x[:-5] + x[5:]) / 2  # where one of the five neighbors makes way for another
+    place = swaps[np.abs(swaps - float(query)).argmin()]
+    if not abs(place - float(query)) <= 0.05:
+        return "The curve is unbroken there. Watch the stems: it jumps when one is replaced."
+    model = KNNRegressor(5, metric="euclidean", weights="inverse").fit(X, y)
+    jump = np.ptp(model.predict([[place - 1e-6], [place + 1e-6]]))
+    return None if jump > 0.1 else f"That jump is only {jump:.2g}. Find a larger one."
 
 
 jumping = Challenge(

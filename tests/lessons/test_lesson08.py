@@ -118,7 +118,7 @@ def test_inverse_mean():
 
 def test_jump():
     right_on_it = np.sort(X["x"])[[6, 11]].mean()
-    assert "only by 0.06" in ex.jumping.check(right_on_it).message
+    assert "only 0.063" in ex.jumping.check(right_on_it).message
     assert "jump is 0.17." in explorers.weighted_neighbors(X, y, 5, weights="inverse").caption
     assert_judged(ex.jumping, correct=[5.46, np.float64(6.9)], wrong=[4.78, 20, "left", [3, 4]])
 

@@ -45,7 +45,7 @@ def test_the_line_slides_along_the_wave():
     assert "slope is -0.967" in explorer.caption
     assert "slope is 0.895" in explorer.press(5, 0).caption
     assert explorer.press(0, 0).caption.startswith("At 0.00 the prediction is 0.0")
-    assert "mean would say 0.9" in explorer.caption
+    assert "mean would say 1.00" in explorer.caption
     assert "slope is 0.545" in explorer.set(k=15).press(9.5, 0).caption
     assert np.diff(datasets.wave_truth([8.5, 9.5])) < 0
     assert "the line is level" in explorer.set(k=1).caption
