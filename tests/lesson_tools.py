@@ -1,5 +1,6 @@
 """What the tests of the lessons share."""
 
+import ast
 import importlib
 from functools import cache
 
@@ -34,3 +35,15 @@ def assert_judged(exercise, *, correct, wrong):
         assert exercise.check(answer), exercise.check(answer)
     for position, answer in enumerate(wrong):
         assert exercise.check(answer).status == "not yet", f"wrong answer {position}"
+
+
+def run_cells(sources):
+    """Run code cells in this process. Returns their names, and the value that each ends in."""
+    names, values = {"display": print}, []
+    for source in sources:
+        statements = ast.parse(source)
+        ends_in_value = statements.body and isinstance(statements.body[-1], ast.Expr)
+        shown = statements.body.pop().value if ends_in_value else ast.Constant(None)
+        exec(compile(statements, "cell", "exec"), names)
+        values.append(eval(ast.unparse(shown), names))
+    return names, values

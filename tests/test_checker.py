@@ -6,6 +6,7 @@ import pytest
 
 from knnlab.exercises.checker import Calculation, Exercise
 from knnlab.exercises.comparing import same
+from knnlab.exercises.display import show_source
 
 
 def total(numbers):
@@ -90,3 +91,14 @@ def test_a_calculation_keeps_its_answer_to_itself():
 )
 def test_values_are_compared_and_containers_are_not(expected, actual, agree):
     assert same(expected, actual) == agree
+
+
+def test_source_is_shown_without_type_names():
+    def scale(δ: list[float], by: float = 2) -> list[float]:
+        twice: list[float] = [by * each for each in δ]  # the comment stays
+        return twice
+
+    assert show_source(scale).text.splitlines()[1:3] == [
+        "def scale(δ, by=2):",
+        "    twice = [by * each for each in δ]  # the comment stays",
+    ]

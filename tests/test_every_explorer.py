@@ -1,12 +1,11 @@
 """Drive each lesson's explorers, just as the lesson makes them, through all their controls."""
 
-import ast
 from zlib import crc32
 
 import ipywidgets as widgets
 import numpy as np
 import pytest
-from lesson_tools import cells, each_lesson
+from lesson_tools import cells, each_lesson, run_cells
 
 from knnlab.explorers.controls import Action
 from knnlab.explorers.frame import Explorer
@@ -20,16 +19,7 @@ TYPED = ["", " ", "a", "walk", "Sing ", "zzyzxq", "internationalization" * 3, "<
 def explorers_of(number):
     code = [cell.source for cell in cells(number) if cell.cell_type == "code"]
     last = max(index for index, source in enumerate(code) if "explorers." in source)
-    names, found = {"display": print}, []
-    for source in code[: last + 1]:
-        statements = ast.parse(source)
-        ends_in_value = statements.body and isinstance(statements.body[-1], ast.Expr)
-        shown = statements.body.pop().value if ends_in_value else ast.Constant(None)
-        exec(compile(statements, "cell", "exec"), names)
-        value = eval(ast.unparse(shown), names)
-        if isinstance(value, Explorer):
-            found.append(value)
-    return found
+    return [value for value in run_cells(code[: last + 1])[1] if isinstance(value, Explorer)]
 
 
 def stops(control):

@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from lesson_tools import cells, each_lesson, members, tagged
+from lesson_tools import cells, each_lesson, members, run_cells, tagged
 
 from knnlab.exercises.checker import Calculation, Exercise
 from knnlab.exercises.question import Question
@@ -97,3 +97,16 @@ def test_stored_outputs_show_pictures_with_alt_text_and_no_dead_widgets(number):
     assert pictures
     assert all(re.match(r"[^<].{20}", picture["text/plain"]) for picture in pictures)
     assert not any(WIDGET_VIEW in bundle for bundle in bundles)
+
+
+@each_lesson
+def test_the_lesson_runs_with_its_solutions_pasted_in(number):
+    sources = [cell.source for cell in cells(number) if cell.cell_type == "code"]
+    for name, exercise in members(number).items():
+        check = f"ex.{name}.check({exercise.name})"
+        pasted = exercise.solution().text.split("```")[1].removeprefix("python")
+        if not isinstance(exercise, Exercise):
+            pasted += f"{exercise.name} = {exercise.name}(**getattr(ex.{name}, 'given', {{}}))"
+        (position,) = [i for i, source in enumerate(sources) if source.endswith(check)]
+        sources[position] = f"{pasted}\nresult = {check}\nassert result, result"
+    run_cells(sources)

@@ -1,9 +1,11 @@
 """How prompts, feedback and source code look in a notebook."""
 
+import ast
 import inspect
 import re
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate
 from textwrap import dedent
 from typing import Any
 
@@ -25,8 +27,25 @@ class Markdown:
 
 def show_source(*functions: Any) -> Markdown:
     """Show the live source of library functions, so that a lesson never holds a stale copy."""
-    source = "\n\n".join(dedent(inspect.getsource(function)) for function in functions)
+    source = "\n\n".join(map(_without_annotations, functions))
     return Markdown(f"```python\n{source}```")
+
+
+def _without_annotations(function: Any) -> str:
+    """Type names would trip up a beginner, and fail when pasted into a notebook that lacks them."""
+    source = dedent(inspect.getsource(function)).encode()  # ast counts columns in bytes
+    line_starts = [0, 0, *accumulate(map(len, source.splitlines(keepends=True)))]
+    spans = []
+    for node in ast.walk(ast.parse(source)):
+        sign = b"->" if isinstance(node, ast.FunctionDef) else b":"
+        if hint := getattr(node, "returns", None) or getattr(node, "annotation", None):
+            start = source.rindex(sign, 0, line_starts[hint.lineno] + hint.col_offset)
+            end = line_starts[hint.end_lineno] + hint.end_col_offset
+            is_default = isinstance(node, ast.arg) and source.startswith(b" = ", end)
+            spans.append((start - (sign == b"->"), end + 3 * is_default, b"=" * is_default))
+    for start, end, replacement in sorted(spans, reverse=True):
+        source = source[:start] + replacement + source[end:]
+    return source.decode()
 
 
 def inline(text: str) -> str:

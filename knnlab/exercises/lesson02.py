@@ -1,6 +1,5 @@
 """Lesson 02: neighbors and votes."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -70,7 +69,7 @@ k_means = Question(
 
 
 def bird_distances(query: Point, birds: list[Point]) -> list[float]:
-    return [math.sqrt((x[0] - query[0]) ** 2 + (x[1] - query[1]) ** 2) for x in birds]
+    return [((x[0] - query[0]) ** 2 + (x[1] - query[1]) ** 2) ** 0.5 for x in birds]
 
 
 def forgets_the_root(query: Point, birds: list[Point]) -> list[float]:

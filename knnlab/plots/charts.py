@@ -30,7 +30,11 @@ def bar_lengths(ax: Axes, lengths: Any, colors: Any = None, texts: Any = None) -
         for row, end in enumerate(lengths)
     ]
     ax.add_artist(PolyCollection(boxes, facecolors=color(0) if colors is None else colors))
-    texts = [f"{end:.3g}" for end in lengths] if texts is None else texts
+    texts = (
+        [f"{end:,.0f}" if end >= 100 else f"{end:.3g}" for end in lengths]
+        if texts is None
+        else texts
+    )
     for row, (end, text) in enumerate(zip(lengths, texts, strict=True)):
         ax.text(end, row, f" {literal(text)}", va="center", color=INK, fontsize=9)
 
