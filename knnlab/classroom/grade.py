@@ -46,7 +46,7 @@ def main(
     papers = _choose_papers(files, key, notes)
     make_private(out)
     with open_marks(out / "gradebook.db", key) as marks:
-        print(f"Running the students' code in {len(papers)} notebooks.", file=sys.stderr)
+        print(f"Running the students' code. Notebooks: {len(papers)}", file=sys.stderr)
         marked = list(_mark_all(papers, seconds, jobs or min(cpu_count(), 8)))
         edits = read_edits(sheet, key)
         everyone = {*key.numbers, *edits, *(file.student for file in files)}
@@ -58,7 +58,9 @@ def main(
             for item, score in edit.marks.items():
                 marks.set_by_hand(student, item, score)
         marks.save()
-        rows = list(_rows(marks, key, papers, notes, edits))
+        # Deleting a row removes a name that is neither on the roster nor among the files.
+        listed = everyone if edits else set(marks.students())
+        rows = list(_rows(listed, marks, key, papers, notes, edits))
     try:
         write_sheet(sheet, key, rows)
     except PermissionError:
@@ -116,11 +118,16 @@ def _mark_all(
 
 
 def _rows(
-    marks: Marks, key: Key, papers: list[Paper], notes: Notes, edits: dict[str, Edits]
+    students: set[str],
+    marks: Marks,
+    key: Key,
+    papers: list[Paper],
+    notes: Notes,
+    edits: dict[str, Edits],
 ) -> Iterator[Row]:
     names = {student.id: student.name for student in key.students}
     graded = {(paper.file.student, paper.lesson.number) for paper in papers}
-    for student in sorted(marks.students(), key=str.casefold):
+    for student in sorted(students, key=lambda name: (name.casefold(), name)):
         entries = marks.entries(student)
         own = [] if student in names or not names else ["Not on the roster."]
         for lesson in key.lessons:
@@ -136,8 +143,8 @@ def _summarize(rows: list[Row], out: Path) -> None:
     for row in rows:
         if row.notes:
             print(_printable(f"{row.student}: {' '.join(row.notes)}"))
-    print(f"The marks of {len(rows)} students are in {out / 'grades.csv'}")
-    print(f"Their feedback is in {out / 'feedback'}")
+    print(f"The grade sheet is {out / 'grades.csv'}")
+    print(f"The feedback is in {out / 'feedback'}")
     if unmarked := sum(row.unmarked for row in rows):
         print(f"Written answers left to mark: {unmarked}, gathered in {out / 'written.html'}")
 

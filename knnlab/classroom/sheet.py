@@ -6,11 +6,13 @@ by hand from an automatic one, even in an old copy, and survives Excel's turning
 
 import csv
 import io
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
+from zlib import crc32
 
 from .files import heading, read_records, write_text
 from .gradebook import Entry, Item
@@ -18,6 +20,9 @@ from .key import Key
 
 RECORD = "knnlab sheet 1 (do not edit)"
 STUDENT, NAME, TOTAL, NOTES, COMMENT = "student", "name", "total", "notes", "comment"
+MARK = r"\d*[.,]?\d+"
+OWN_COLUMN = "A bonus or a penalty can go in a column of your own."
+OWN_NOTES = "your notes"  # where text typed under NOTES moves, since those are written anew
 
 
 @dataclass
@@ -65,13 +70,18 @@ def write_sheet(path: Path, key: Key, rows: list[Row]) -> None:
     )
     for row in rows:
         scores = [_number(row.entries[item].score) for item in marks]
-        record = " ".join(
-            ["for", quote(row.student, safe="@"), *(score or "-" for score in scores)]
-        )
-        texts = [" ".join(row.notes), *(row.own_columns.get(name, "") for name in own)]
+        notes = _text(" ".join(row.notes))
+        owner = f"for {quote(row.student, safe='@')} {_checksum(notes)}"
+        record = " ".join([owner, *(score or "-" for score in scores)])
+        texts = [notes, *(row.own_columns.get(name, "") for name in own)]
         who = map(_text, (row.student, row.name))
         writer.writerow([*who, *scores, _number(row.total), *map(_text, texts), record])
     write_text(path, "\ufeff" + text.getvalue())  # Without the mark, Excel garbles accents.
+
+
+def _checksum(text: str) -> str:
+    """Of the letters and digits alone, which every spreadsheet saves as they were."""
+    return f"{crc32(re.sub('[^A-Za-z0-9]', '', text).encode()):08x}"
 
 
 def _number(score: float | None) -> str:
@@ -101,7 +111,7 @@ def read_edits(path: Path, key: Key) -> dict[str, Edits]:
                 "assignment's, name a new folder with --out; if a newer knnlab's, upgrade."
             )
         parts = cells[heading(RECORD)].split()
-        if len(parts) != 2 + len(marks):
+        if len(parts) != 3 + len(marks):
             raise ValueError(
                 f"{where}, was not written by knnlab, or its last cell has changed. Undo that, "
                 "or move the line to another file."
@@ -111,13 +121,16 @@ def read_edits(path: Path, key: Key) -> dict[str, Edits]:
             raise ValueError(f"{where}, is a second row for {student!r}. Delete one of them.")
         shown_as[student] = (cells.get(STUDENT, student), where)
         typed = {item: _score(cells, name, where) for item, name in marks.items()}
-        written = [None if part == "-" else float(part) for part in parts[2:]]
+        written = [None if part == "-" else float(part) for part in parts[3:]]
+        _refuse_typed_total(cells.get(heading(total_column(key))), [written, typed.values()], where)
         changed = {i: typed[i] for i, old in zip(marks, written, strict=True) if typed[i] != old}
         own = {
             COMMENT if heading(name) == COMMENT else name: re.sub(r"^'(?=[=+@-])", "", cell)
             for name, cell in record.items()
             if heading(name) not in ours
         }
+        if (note := cells.get(NOTES)) and _checksum(note) != parts[2]:
+            own[OWN_NOTES] = f"{own.get(OWN_NOTES, '')} {note}".strip()
         edits[student] = Edits(changed, own)
     for student, (shown, where) in shown_as.items():
         if shown in edits and shown.lstrip("0") != student.lstrip("0"):
@@ -125,13 +138,23 @@ def read_edits(path: Path, key: Key) -> dict[str, Edits]:
     return edits
 
 
+def _refuse_typed_total(text: str | None, marks: list[Iterable[float | None]], where: str) -> None:
+    """Totals are worked out anew, so one that fits neither the old nor the new marks is lost."""
+    if text:
+        typed = float(text.replace(",", ".")) if re.fullmatch(MARK, text) else math.nan
+        if not any(abs(typed - sum(filter(None, scores))) < 0.01 for scores in marks):
+            raise ValueError(
+                f"{where}, has the total {text!r}, which is not the sum of its marks. Empty that "
+                f"cell and change a mark. {OWN_COLUMN}"
+            )
+
+
 def _score(cells: Mapping[str, str], column: str, where: str) -> float | None:
     if not (text := cells[column]):
         return None
     most = int(column.rpartition("(")[2].rstrip(")"))
-    if not re.fullmatch(r"\d*[.,]?\d+", text) or float(text.replace(",", ".")) > most:
+    if not re.fullmatch(MARK, text) or float(text.replace(",", ".")) > most:
         raise ValueError(
-            f"{where}, has {text!r} under {column!r}. Enter a mark from 0 to {most}. "
-            "A bonus or a penalty can go in a column of your own."
+            f"{where}, has {text!r} under {column!r}. Enter a mark from 0 to {most}. {OWN_COLUMN}"
         )
     return float(text.replace(",", "."))

@@ -102,7 +102,8 @@ def _altered(statement: ast.stmt) -> Iterator[str]:
             case ast.Expr(ast.Call() as call) if _root(call) not in ONLY_SHOW:
                 if isinstance(call.func, ast.Attribute):
                     yield _root(call)
-                yield from (given.id for given in call.args if isinstance(given, ast.Name))
+                if not isinstance(call.func, ast.Attribute) or call.func.attr == "shuffle":
+                    yield from (given.id for given in call.args if isinstance(given, ast.Name))
 
 
 def _root(node: ast.expr) -> str:

@@ -1,0 +1,156 @@
+"""What students get, what the instructor keeps, and what assigning again may do."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from classroom_tools import knnlab, read, snapshot
+from lesson_tools import NUMBERS, each_lesson, members
+
+from knnlab.classroom.key import Key
+from knnlab.classroom.roster import Student, read_roster
+from knnlab.exercises.checker import Calculation
+from knnlab.lessons import find_lesson
+
+LESSON = "02_neighbors_and_votes.ipynb"
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    (folder / "class.csv").write_text("id\nada\nbob\ncy\n")
+    assert knnlab("assign", *NUMBERS, "--out", folder / "hw", "--roster", folder / "class.csv") == 0
+    return folder
+
+
+@each_lesson
+def test_handout_keeps_explorers_and_checks_but_no_answers(course, number):
+    key = Key.load(course / "hw-key")
+    lesson = key.lessons[NUMBERS.index(number)]
+    path = course / "hw" / "ada" / find_lesson(number).name
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    assert "explorers." in text
+    assert f"worth {sum(lesson.points.values())} point" in text
+    for name, task in members(number).items():
+        assert f"ex.{name}.check({task.name})" in text and f"ex.{name}.hint()" in text
+        assert lesson.points[task.name] == task.points
+    assert not re.search(r"solution\(|show_source\(|model answer|\.ipynb\)", text)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    answers = (course / "hw-key" / "answers.md").read_text(encoding="utf-8")
+    assert lesson.rubric or number == "00"
+    for point in lesson.rubric:
+        assert point in answers and point not in text
+    seeds = [key.seed, *(key.draw("inputs", number, answer) for answer in lesson.exercises)]
+    assert not any(str(seed) in path.read_text(encoding="utf-8") for seed in seeds)
+
+
+@each_lesson
+def test_students_see_their_own_numbers_and_are_graded_on_them(course, number):
+    key = Key.load(course / "hw-key")
+    lesson = key.lessons[NUMBERS.index(number)]
+    cells = read(course / "hw" / "bob" / find_lesson(number).name)["cells"]
+    (setup,) = [cell["source"] for cell in cells if "use_in_assignment(" in cell["source"]]
+    call = ast.parse(setup).body[-1].value
+    shown = {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
+    varied = {name: task for name, task in members(number, Calculation).items() if task.vary}
+    assert shown.keys() == varied.keys()
+    for name, task in varied.items():
+        drawn = task.varied(key.draw("bob", number, name))
+        graded = lesson.task(task.name, key.numbers_of("bob", lesson))
+        assert graded.given == shown[name]
+        assert graded.ask() == drawn.ask()
+        assert graded.check(drawn.right(**drawn.given))
+
+
+def test_the_first_cell_switches_numbers_on_and_solutions_off(course):
+    setup = next(c for c in read(course / "hw" / "ada" / LESSON)["cells"] if "outputs" in c)
+    script = setup["source"] + "\nprint(ex.three_birds.given, ex.finding.solution())"
+    output = subprocess.check_output([sys.executable, "-c", script], text=True)
+    numbers = Key.load(course / "hw-key").numbers["ada"]["02"]["three_birds"]
+    assert output.strip() == f"{numbers} This is an assignment. Try `hint()`."
+
+
+def test_only_notebooks_are_posted(course):
+    assert {path.suffix for path in snapshot(course / "hw")} == {".ipynb"}
+
+
+def test_the_seed_is_random_unless_given(tmp_path):
+    (tmp_path / "r.csv").write_text("id\nada\nbob\n")
+    keys = []
+    for name, seed in {"a": [], "b": [], "c": ["--seed", "s"], "d": ["--seed", "s"]}.items():
+        knnlab("assign", 2, "--out", tmp_path / name, "--roster", tmp_path / "r.csv", *seed)
+        keys.append(Key.load(tmp_path / f"{name}-key"))
+    assert keys[0].numbers != keys[1].numbers
+    assert keys[2].numbers == keys[3].numbers
+    assert keys[2].numbers["ada"] != keys[2].numbers["bob"]
+
+
+def test_assigning_again_only_adds_students(tmp_path, capsys):
+    roster, out = tmp_path / "r.csv", tmp_path / "hw"
+    roster.write_text("id\n007\nada\n")
+    knnlab("assign", 2, "--out", out, "--roster", roster)
+    (out / "ada" / LESSON).write_text("edited by the instructor")
+    before, numbers = snapshot(out), Key.load(tmp_path / "hw-key").numbers
+
+    roster.write_text("id\nlate\n007\n")
+    assert knnlab("assign", "02", "--out", out, "--roster", roster) == 0
+    assert snapshot(out).items() > before.items()
+    assert (out / "late" / LESSON).exists()
+    assert numbers.items() < Key.load(tmp_path / "hw-key").numbers.items()
+
+    roster.write_text("id\n7\n")
+    before = snapshot(tmp_path)
+    for change, complaint in [
+        (["00"], "of the lessons 02"),
+        (["--seed", "other"], "another seed"),
+        (["--roster", roster], "'7' where it had '007'"),
+        (["--key", tmp_path / "new"], "already holds other files"),
+        (["--key", out / "key"], "one inside the other"),
+    ]:
+        assert knnlab("assign", "--out", out, 2, *change) == 1
+        assert complaint in capsys.readouterr().err
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\n007,Zoë Bond\nNA,Na Li\n",
+        "\ufeffStudent ID;First name;Last name\r\n 007 ;Zoë;Bond\r\n;;\r\nNA;Na;Li\r\n",
+        'Class list, spring\n\nName\tID\n"Zoë Bond"\t007\nNa Li\tNA',
+        "Student,ID,Section\n    Points Possible,,\nZoë Bond,007,1\nNa Li,NA,2\n",
+    ],
+)
+def test_rosters_as_people_save_them(tmp_path, text):
+    (tmp_path / "r.csv").write_bytes(text.encode())
+    assert read_roster(tmp_path / "r.csv") == [Student("007", "Zoë Bond"), Student("NA", "Na Li")]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"ada\nbob\n", "no column with a heading"),
+        (b"id,name\nada,A\nADA,B\n", "line 3, repeats"),
+        (b"id,name\nada,A\n,B\n", "line 3, has no ID"),
+        (b"id,name\n1.23E+11,A\n", "rounded the ID"),
+        (b"id,name\n1,Zo\xeb\n", "CSV UTF-8"),
+        (b"id,name\n1,Bond, James\n2,Li\n", "line 2, has a value in a column without"),
+        (b"id,name\n", "lists 0 students"),
+    ],
+)
+def test_bad_rosters_are_explained(tmp_path, content, complaint):
+    (tmp_path / "r.csv").write_bytes(content)
+    with pytest.raises(ValueError, match=complaint):
+        read_roster(tmp_path / "r.csv")
+
+
+def test_an_id_is_never_a_path(tmp_path):
+    (tmp_path / "r.csv").write_text("id\n../up\na/b\na_b\n..\n")
+    knnlab("assign", 0, "--out", tmp_path / "hw", "--roster", tmp_path / "r.csv")
+    assert len(list(tmp_path.glob("hw/*/*.ipynb"))) == 4
+    assert {path.name for path in tmp_path.iterdir()} == {"r.csv", "hw", "hw-key"}
