@@ -66,6 +66,17 @@ def test_another_seed_gives_another_ranking():
     assert sorted(shares) == [0.2, 0.4, 0.4]
 
 
+def test_a_search_finds_features_that_matter_only_together():
+    switches, light = datasets.xor(400)
+    table = datasets.with_noise_columns(switches, 8)
+    found = tuning.evolution(tuning.Objective(KNNClassifier(), table[:80], light[:80], cv=3))
+    searched, by_formula = (
+        KNNClassifier(feature_weights=w).fit(table[:80], light[:80]).score(table[80:], light[80:])
+        for w in (found.best_weights, "gain_ratio")
+    )
+    assert by_formula < 0.8 < 0.95 < searched
+
+
 def test_numbers_in_the_prose():
     assert error_on_new_birds(None, slice(25)) < 0.34
     assert (round(math.exp(-0.5), 2), round(math.exp(-5), 3)) == (0.61, 0.007)
