@@ -14,21 +14,24 @@ def local_line(queries: Array, x: Array, y: Array, weights: Array, stretch: Arra
     `x` is indexed by query, feature and neighbor; `y` and `weights` by query and neighbor.
     `stretch` converts each feature to the metric's units.
     """
-    weights = (weights / weights.sum(axis=1, keepdims=True))[:, None, :]
-    # Measured from one of the neighbors, values around 1e9 keep their last digits.
-    anchor = np.take_along_axis(x, weights.argmax(axis=2, keepdims=True), axis=2)
-    has_gaps = np.isnan(x).any()
-    if has_gaps:
-        anchor = np.where(np.isnan(anchor), np.fmin.reduce(x, axis=2, keepdims=True), anchor)
-    x = x - anchor
-    if has_gaps:
-        x = _gaps_filled_with_mean(x, weights)
-    center, mean = np.vecdot(x, weights), np.vecdot(y, weights[:, 0])
-    x -= center[..., None]
+    total = np.einsum("qn->q", weights)[:, None]
+    # Measured from the heaviest neighbor, values around 1e9 keep their last digits.
+    own = np.arange(len(weights)) if len(x) > 1 else 0
+    anchor = x[own, :, weights.argmax(axis=1)]
+    weights = weights[:, None, :]
+    if np.isnan(np.einsum("qmn->", x)):
+        anchor = np.where(np.isnan(anchor), np.fmin.reduce(x, axis=2), anchor)
+        x = _gaps_filled_with_mean(x - anchor[..., None], weights)
+    else:
+        x = x - anchor[..., None]
     weighted = x * weights
-    covariance = np.vecdot(weighted[:, :, None], x[:, None]) * np.outer(stretch, stretch)
-    with_y = np.vecdot(weighted, (y - mean[:, None])[:, None]) * stretch
-    offset = np.nan_to_num(queries - anchor[..., 0] - center) * stretch
+    center = np.einsum("qmn->qm", weighted) / total
+    mean = np.vecdot(y, weights[:, 0]) / total[:, 0]
+    products = np.vecdot(weighted[:, :, None], x[:, None]) / total[..., None]
+    covariance = (products - center[:, :, None] * center[:, None]) * np.outer(stretch, stretch)
+    with_y = (np.vecdot(weighted, y[:, None]) / total - center * mean[:, None]) * stretch
+    offset = (queries - anchor - center) * stretch
+    offset[np.isnan(offset)] = 0
     return mean + np.vecdot(_slopes(covariance, with_y, offset), offset)
 
 
@@ -41,7 +44,7 @@ def _gaps_filled_with_mean(x: Array, weights: Array) -> Array:
 
 def _slopes(covariance: Array, with_y: Array, offset: Array) -> Array:
     """Least-squares slopes, which are 0 in any direction that the neighbors do not spread in."""
-    spread = np.sqrt(np.diagonal(covariance, axis1=1, axis2=2))
+    spread = np.sqrt(np.abs(np.diagonal(covariance, axis1=1, axis2=2)))
     spread = np.where(spread > TOLERANCE * np.abs(offset), spread, np.inf)
     if spread.shape[1] == 1:
         return with_y / spread / spread

@@ -169,25 +169,23 @@ class NeighborModel(BaseEstimator, ABC):
             return search.ranked(queries, k + 1, "distances")
         return search.ranked(queries, k, self.k_counts)
 
-    def _estimates(
-        self, queries: Array, ks: list[int]
-    ) -> Iterator[tuple[Neighbors, bool, Array, Array]]:
-        """Yield, block by block: the neighbors at the largest k, whether they are ranked,
-        an estimate per query and k, and which queries' windows were empty."""
+    def _estimates(self, queries: Array, ks: list[int]) -> Iterator[tuple[Neighbors, Array, Array]]:
+        """Yield blocks of: the widest neighbors, an estimate per query and k, and empty windows."""
         unranked = None
         if len(ks) == 1 and not callable(self.weights) and self.weights != "linear":
-            unranked = self._search.unranked(queries, ks[0], self.k_counts)
+            with_distances = self.weights != "uniform"
+            unranked = self._search.unranked(queries, ks[0], self.k_counts, with_distances)
         for found in unranked or self._ranked(self._search, queries, max(ks)):
             widest = found if unranked else found.nearest(max(ks), self.k_counts)
             if len(ks) > 1 and (means := self._running_means(widest, ks)) is not None:
-                yield widest, True, means, np.zeros(len(means), dtype=bool)
+                yield widest, means, np.zeros(len(means), dtype=bool)
                 continue
             estimates = []
             for k in ks:
                 near = widest if k == max(ks) else found.nearest(k, self.k_counts)
                 weights, empty = weigh(near, self.weights, self.bandwidth, self._search.diameter)
                 estimates.append(self._estimate(queries, near, weights))
-            yield widest, not unranked, np.stack(estimates, axis=1), empty
+            yield widest, np.stack(estimates, axis=1), empty
 
     def _running_means(self, widest: Neighbors, ks: list[int]) -> Array | None:
         """Where a weight does not depend on k, each k just carries on the sum of the one before."""

@@ -22,6 +22,7 @@ class Neighbors:
     distances: Array
     copies: Array  # how many identical training rows the point stands for
     radius: Array  # a single column: the distance to the farthest neighbor
+    is_ranked: bool = False
 
     @classmethod
     def ranked(cls, queries: Array, points: Array, distances: Array, copies: Array) -> Self:
@@ -36,7 +37,7 @@ class Neighbors:
             distances = distances.copy()
             distances[:, 1:][tied] = 0
             distances = np.maximum.accumulate(distances, axis=1)
-        return cls(queries, points, distances, copies, distances[:, -1:])
+        return cls(queries, points, distances, copies, distances[:, -1:], is_ranked=True)
 
     def __getitem__(self, chosen: Array | slice) -> Self:
         """Keep some of the queries."""
@@ -44,7 +45,8 @@ class Neighbors:
             np.broadcast_to(a, self.distances.shape) for a in (self.points, self.copies)
         )
         parts = self.queries, points, self.distances, copies, self.radius
-        return type(self)(*(part[chosen] for part in parts))
+        queries, points, distances, copies, radius = (part[chosen] for part in parts)
+        return type(self)(queries, points, distances, copies, radius, self.is_ranked)
 
     def within(self, radius: Array) -> Self:
         """Keep as neighbors the points up to `radius` away, and those tied with it."""

@@ -61,7 +61,7 @@ class KNNClassifier(ClassifierMixin, NeighborModel):
     def _shares_block(self, queries: Array, ks: list[int]) -> tuple[Array, Array]:
         shares = np.empty((len(queries), len(ks), len(self.classes_)))
         empty = np.empty(len(queries), dtype=bool)
-        for found, _, estimates, found_empty in self._estimates(queries, ks):
+        for found, estimates, found_empty in self._estimates(queries, ks):
             shares[found.queries], empty[found.queries] = estimates, found_empty
         return shares, empty
 
@@ -69,13 +69,13 @@ class KNNClassifier(ClassifierMixin, NeighborModel):
         winners = np.empty((len(queries), len(ks)), dtype=np.intp)
         empty = np.empty(len(queries), dtype=bool)
         open_ties = []
-        for found, ranked, shares, found_empty in self._estimates(queries, ks):
+        for found, shares, found_empty in self._estimates(queries, ks):
             leaders, chosen = voting.leaders(shares), shares.argmax(axis=-1)
             if np.count_nonzero(leaders) > chosen.size:
                 rows, which_k = np.nonzero(np.einsum("qkc->qk", leaders, dtype=int) > 1)
                 tied, settled = leaders[rows, which_k], np.full(len(rows), voting.UNSETTLED)
-                for part in blocks(len(rows) * ranked, found.distances.shape[1]):
-                    near = found[rows[part]]
+                for part in blocks(len(rows), found.distances.shape[1]):
+                    near = self._search.in_order(queries, found[rows[part]])
                     settled[part] = voting.settle(tied[part], near, self._point_targets, None)
                 chosen[rows, which_k], still = settled, settled == voting.UNSETTLED
                 open_ties.append((found.queries[rows[still]], which_k[still], tied[still]))
@@ -165,6 +165,6 @@ class KNNRegressor(RegressorMixin, NeighborModel):
 
     def _predict_block(self, queries: Array, ks: list[int]) -> tuple[Array, Array]:
         numbers, empty = np.empty((len(queries), len(ks))), np.empty(len(queries), dtype=bool)
-        for found, _, estimates, found_empty in self._estimates(queries, ks):
+        for found, estimates, found_empty in self._estimates(queries, ks):
             numbers[found.queries], empty[found.queries] = estimates[..., 0], found_empty
         return numbers, empty

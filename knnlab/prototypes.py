@@ -202,7 +202,7 @@ class _OtherRows(Search):
             distances = np.where(copies, found.distances, np.inf)
             yield Neighbors.ranked(found.queries, found.points, distances, copies)
 
-    def unranked(self, queries: Array, k: int, k_counts: str) -> None:
+    def unranked(self, queries: Array, k: int, k_counts: str, with_distances: bool) -> None:
         return None
 
 

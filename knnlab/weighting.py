@@ -56,7 +56,7 @@ def weigh(
         width = _width(neighbors, bandwidth, diameter)
         weight = _kernel_weights(distances, weights, width)
         weight *= copies
-    silent = weight.sum(axis=1) == 0
+    silent = np.einsum("qn->q", weight) == 0
     if silent.any():
         lost = neighbors[silent]
         if weights in KERNELS and not isinstance(bandwidth, str):

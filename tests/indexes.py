@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from knnlab import search
-from knnlab.search import duplicates, estimates
+from knnlab.search import categories, duplicates
 
 INDEXES = ["exact", "tree", "estimates", "no lookups"]
 
@@ -15,13 +15,14 @@ def forced(index):
     with pytest.MonkeyPatch.context() as patch:
         if index != "exact":
             patch.setattr(search, "WORTH_AN_INDEX", 0)
-            patch.setattr(search, "SMALL", 0)
+            patch.setattr(search, "WORTH_ESTIMATES", 0)
+            patch.setattr(search, "WORTH_A_TREE", 0)
             patch.setattr(search, "WORTH_A_WINDOW", 1)
             patch.setattr(duplicates, "SAMPLE", 2)
             patch.setattr(duplicates, "_has_many_repeats", lambda rows: True)
         if index in ("estimates", "no lookups"):
             patch.setattr(search.Tree, "suits", lambda space, points: False)
         if index == "no lookups":
-            patch.setattr(estimates, "LARGEST_LOOKUP", 0)
+            patch.setattr(categories, "LARGEST_LOOKUP", 0)
             patch.setattr("knnlab.space.LARGEST_TABLE", 0)
         yield

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from knnlab import KNNClassifier, KNNRegressor
+from knnlab import KNNClassifier, KNNRegressor, search
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -42,7 +42,7 @@ KINDS = [
 @pytest.mark.parametrize("columns", [2, 20])
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "mixed"])
 def test_distances_equal_scipys(metric, columns, kind):
-    X, Q = np.split(awkward(kind, np.random.default_rng(0), (1600, columns)), [1500])
+    X, Q = np.split(awkward(kind, np.random.default_rng(0), (1750, columns)), [1500])
     if metric == "mixed":
         expected = cdist(Q, X, w=np.ptp(X, axis=0) ** -2)
     else:
@@ -54,7 +54,7 @@ def test_distances_equal_scipys(metric, columns, kind):
 
 @pytest.mark.parametrize("columns", [2, 20])
 def test_cosine_distances_equal_scipys(columns):
-    X, Q = np.split(np.random.default_rng(0).normal(size=(1600, columns)), [1500])
+    X, Q = np.split(np.random.default_rng(0).normal(size=(1750, columns)), [1500])
     distances, _ = KNNRegressor(metric="cosine").fit(X, X[:, 0]).kneighbors(Q, 7)
     assert distances == pytest.approx(np.sort(cdist(Q, X, "cosine"))[:, :7], abs=1e-12)
 
@@ -63,7 +63,9 @@ def test_cosine_distances_equal_scipys(columns):
 @pytest.mark.parametrize("k_counts", ["rows", "distances"])
 @pytest.mark.parametrize("numeric_columns", [0, 3])
 @pytest.mark.parametrize("feature_weights", [None, "gain_ratio"])
-def test_a_batch_equals_its_queries_one_by_one(metric, k_counts, numeric_columns, feature_weights):
+def test_estimates_lose_no_neighbor(
+    metric, k_counts, numeric_columns, feature_weights, monkeypatch
+):
     random = np.random.default_rng(1)
     X = pd.DataFrame(
         {size: random.integers(size, size=6000).astype(str) for size in (3, 9, 40, 500)}
@@ -74,7 +76,7 @@ def test_a_batch_equals_its_queries_one_by_one(metric, k_counts, numeric_columns
     X = X.mask(random.random(X.shape) < 0.02)
     model = KNNClassifier(3, metric=metric, k_counts=k_counts, feature_weights=feature_weights)
     together = model.fit(X[:5000], y[:5000]).predict_proba(X[5000:])
-    model.fit(X[:5000], y[:5000])  # with so few queries, the new search builds no index
+    monkeypatch.setattr(search, "WORTH_ESTIMATES", np.inf)
     assert together[::100] == pytest.approx(model.predict_proba(X[5000::100]))
 
 

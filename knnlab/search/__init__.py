@@ -21,10 +21,11 @@ from knnlab.search.window import Window
 from knnlab.space import Space
 from knnlab.table import Array
 
-WORTH_AN_INDEX = 16  # queries; fewer are answered sooner than an index is built
-SMALL = 50_000  # cells to compare; the same goes for less work than this
+# With less work than this, the shortcut takes longer to prepare than it saves.
+WORTH_ESTIMATES = 3  # queries
+WORTH_A_TREE = 200  # queries
+WORTH_AN_INDEX = 50_000  # cells to compare
 WORTH_A_WINDOW = 24  # neighbors
-WORTH_THREADS = 2_000_000  # cells to compare
 
 
 class Search:
@@ -46,30 +47,60 @@ class Search:
         """
         queries, _, copy_of = distinct(queries)
         self.asked += len(queries)
-        comparisons = self.points.size
-        if k < self.row_count and not self._suits_window(queries, k):
-            comparisons = self._index(queries).cost(k)  # also builds it, before any thread needs it
-        heavy = len(queries) * comparisons > WORTH_THREADS and not callable(self.space.metric)
-        parts = in_parallel(work, queries, max(1, 8 * BLOCK // width), heavy)
+        if k >= self.row_count or self._suits_window(queries, k):
+            nanoseconds = k * (10 + self.points.shape[1])
+        else:
+            nanoseconds = self._index(queries).cost(k)  # also builds it, before threads need it
+        # The learner's own metric runs in Python, where threads would only take turns.
+        load = 0 if callable(self.space.metric) else len(queries) * nanoseconds
+        parts = in_parallel(work, queries, max(1, 8 * BLOCK // width), load)
         joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         return tuple(part if copy_of is None else part[copy_of] for part in joined)
 
     def ranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
         """Yield, block by block, at least the k nearest points of each query, nearest first."""
         index = self._index(queries) if k < self.row_count else Scan(self.exact)
-        for asked, points, distances in index.shortlists(queries, k, k_counts):
-            copies = self.copies[points] * (points >= 0)
-            if distances is None:
-                distances = self._measure(queries[asked], points)
-            yield Neighbors.ranked(asked, points, np.where(copies, distances, np.inf), copies)
+        for shortlist in index.shortlists(queries, k, k_counts):
+            yield self._rank(queries, *shortlist)
 
-    def unranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors] | None:
-        """Yield the k nearest in any order, if that saves time. Otherwise return None."""
+    def unranked(
+        self, queries: Array, k: int, k_counts: str, with_distances: bool
+    ) -> Iterator[Neighbors] | None:
+        """Yield just the k nearest, in any order, if that saves time. Otherwise return None."""
         if k >= self.row_count:
             return self._everything(queries)
         if k_counts == "rows" and self._suits_window(queries, k):
             return self._window.neighbors(queries, k)
-        return None
+        one_each = k == 1 or k_counts == "distances" or self.row_count == len(self.points)
+        return self._unmeasured(queries, k, k_counts) if one_each and not with_distances else None
+
+    def in_order(self, queries: Array, neighbors: Neighbors) -> Neighbors:
+        """Rank what `unranked` found."""
+        if neighbors.is_ranked:
+            return neighbors
+        points = np.where(neighbors.copies > 0, neighbors.points, -1)
+        return self._rank(queries, neighbors.queries, points, None)
+
+    def _rank(
+        self, queries: Array, asked: Array, points: Array, distances: Array | None
+    ) -> Neighbors:
+        copies = self.copies[points] * (points >= 0)
+        if distances is None:
+            distances = self._measure(queries[asked], points)
+        return Neighbors.ranked(asked, points, np.where(copies, distances, np.inf), copies)
+
+    def _unmeasured(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
+        """A shortlist of exactly k points is the answer as it stands."""
+        for asked, points, distances in self._index(queries).shortlists(queries, k, k_counts):
+            longer = (points[:, k : k + 1] >= 0).any(axis=1)
+            if longer.any():
+                known = None if distances is None else distances[longer]
+                yield self._rank(queries, asked[longer], points[longer], known).nearest(k, k_counts)
+                asked, points = asked[~longer], points[~longer]
+            if len(asked):
+                points = points[:, :k]
+                unknown = np.broadcast_to(np.nan, points.shape)
+                yield Neighbors(asked, points, unknown, self.copies[points], unknown[:, :1])
 
     def diameter(self, neighbors: Neighbors) -> Array:
         """The largest distance between any two of a query and its neighbors."""
@@ -90,7 +121,7 @@ class Search:
 
     def columns_of(self, points: Array, columns: Any) -> Array:
         """Some numeric columns of each query's points, indexed by query, column and point."""
-        gathered = [np.asarray(self.points[:, j][points], dtype=float) for j in columns]
+        gathered = [np.asarray(self.points[:, j][points], float) for j in columns]
         return gathered[0][:, None] if len(gathered) == 1 else np.stack(gathered, axis=1)
 
     def _measure(self, queries: Array, points: Array) -> Array:
@@ -99,9 +130,15 @@ class Search:
         cells = self.points.shape[1]
         for columns in blocks(points.shape[1], cells):
             for rows in blocks(len(points), cells * points[:1, columns].size):
-                chosen = self.points[points[rows, columns]]
+                chosen = self._rows(points[rows, columns])
                 distances[rows, columns] = self.space.distance(queries[rows, None], chosen)
         return distances
+
+    def _rows(self, points: Array) -> Array:
+        # `take` is quicker, but would first copy a whole array that is stored by columns.
+        return (
+            self.points.take(points, 0) if self.points.flags.c_contiguous else self.points[points]
+        )
 
     def _everything(self, queries: Array) -> Iterator[Neighbors]:
         asked, points = np.arange(len(queries)), np.arange(len(self.points))[None]
@@ -111,10 +148,11 @@ class Search:
             yield Neighbors(asked[block], points, distances, self.copies[None], radius)
 
     def _index(self, queries: Array) -> Scan | Tree:
-        small = self.asked * self.points.size < SMALL
-        if self.asked < WORTH_AN_INDEX or small or callable(self.space.metric):
+        small = self.asked * self.points.size < WORTH_AN_INDEX
+        if self.asked < WORTH_ESTIMATES or small or callable(self.space.metric):
             return Scan(self.exact)
-        if Tree.suits(self.space, self.points) and self.exact.is_geometry(queries):
+        suits_tree = self.asked >= WORTH_A_TREE and Tree.suits(self.space, self.points)
+        if suits_tree and self.exact.is_geometry(queries):
             return self._tree
         return self._estimates if self.space.power in (1, 2, np.inf) else Scan(self.exact)
 

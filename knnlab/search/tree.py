@@ -28,8 +28,8 @@ class Tree:
         self.tree = cKDTree(self._coordinates(points), balanced_tree=False, compact_nodes=False)
 
     def cost(self, k: int) -> int:
-        """Roughly how many cells a scan could compare in the time of one query."""
-        return 50 * (k + 4) * self.tree.m
+        """Roughly how many nanoseconds one query takes."""
+        return 25 * (k + 4) * self.tree.m**2
 
     def shortlists(self, queries: Array, k: int, k_counts: str) -> Iterator[Shortlist]:
         where = self._coordinates(queries)
@@ -42,7 +42,8 @@ class Tree:
                 found = self.tree.query(where[asked], width, p=self.space.power)
                 distances, points = (part.reshape(-1, width) for part in found)
                 # If the last point found may still tie with the k-th, so may the next one.
-                done = distances[:, -1] > reach(distances, k, k_counts, error[asked], 1e-7)
+                beyond = distances > reach(distances, k, k_counts, error[asked], 1e-7)[:, None]
+                done, points[beyond] = beyond[:, -1], -1
                 if width == self.tree.n or done.all():
                     yield asked, points, distances if self.is_exact else None
                     continue

@@ -1,0 +1,105 @@
+"""Time a piece of work, watch its memory, and print the results as Markdown tables."""
+
+import gc
+import statistics
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+Work = Callable[[], Any]
+
+clock = time.perf_counter
+
+
+@dataclass
+class Run:
+    answer: Any
+    seconds: float
+    megabytes: float
+
+
+def resident_megabytes() -> float:
+    """The memory of this process and of those it started."""
+    this, total = psutil.Process(), 0
+    for process in [this, *this.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
+def run(work: Work, patience: float = 0.5) -> Run:
+    """A first run watches memory. The time is the best of further runs, for `patience` seconds."""
+    gc.collect()
+    samples, finished = [resident_megabytes()], threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(0.01):
+            samples.append(resident_megabytes())
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    started = clock()
+    try:
+        answer = work()
+    finally:
+        times = [clock() - started]
+        finished.set()
+        watcher.join()
+    while times[0] < 10 and (len(times) < 2 or sum(times[1:]) < patience):
+        started = clock()
+        work()
+        times.append(clock() - started)
+    return Run(answer, min(times), max(samples) - samples[0])
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def print_row(*cells: Any) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(title: str, *columns: str) -> None:
+    print(f"\n### {title}\n")
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
+
+
+@dataclass
+class Race:
+    """The same work for knnlab and for each way of asking the peer."""
+
+    name: str
+    ours: Work
+    peers: Mapping[str, Work]
+    agreement: Callable[[Any, Any], str]  # raises if the two answers disagree
+
+
+def hold(title: str, races: Iterable[Race]) -> None:
+    """Run each race against the peer's fastest way, and print the ratios."""
+    print_header(title, "Work", "knnlab", "Peer", "Ratio", "Peak MB (knnlab, peer)", "Answers")
+    ratios = []
+    for race in races:
+        ours = run(race.ours)
+        ways = {way: run(work) for way, work in race.peers.items()}
+        way, peer = min(ways.items(), key=lambda entry: entry[1].seconds)
+        ratios.append(peer.seconds / ours.seconds)
+        print_row(
+            race.name,
+            duration(ours.seconds),
+            duration(peer.seconds) + (f" ({way})" if way else ""),
+            f"{ratios[-1]:.1f}x",
+            f"{ours.megabytes:.0f}, {peer.megabytes:.0f}",
+            race.agreement(ours.answer, peer.answer),
+        )
+    print_summary(ratios)
+
+
+def print_summary(ratios: list[float]) -> None:
+    print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}x, lowest {min(ratios):.1f}x.")
