@@ -7,6 +7,7 @@ from typing import Any
 
 from knnlab.exercises.checker import Calculation, Challenge, Exercise, Task
 from knnlab.exercises.comparing import plain, shown
+from knnlab.exercises.display import show_source
 
 from .handout import in_words
 from .key import Key, Lesson
@@ -18,12 +19,8 @@ def right_value(task: Task) -> Any:
 
 def standalone(function: Callable[..., Any]) -> str:
     """A function's source with whatever it uses moved inside, so that it runs in any notebook."""
-    (tree,) = ast.parse(inspect.getsource(function)).body
+    (tree,) = ast.parse(show_source(function).text.strip("`").removeprefix("python")).body
     assert isinstance(tree, ast.FunctionDef)
-    tree.returns = None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.arg):
-            node.annotation = None
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {tree.name}
     for name in sorted(used & function.__globals__.keys(), reverse=True):
         value = function.__globals__[name]
@@ -61,7 +58,7 @@ def answer_key(key: Key) -> str:
 
 def _solution(key: Key, lesson: Lesson, answer: str) -> list[str]:
     task = lesson.task(answer)
-    source = f"```python\n{inspect.getsource(task.right)}```"
+    source = show_source(task.right).text
     if isinstance(task, Challenge):
         return [f"Any answer that `check` accepts, such as `{shown(right_value(task))}`."]
     if not isinstance(task, Calculation):

@@ -20,7 +20,8 @@ INSTRUCTIONS = """\
 **This is an assignment, worth {total}.** {parts}.
 
 Write each answer in its own cell, in place of the `...`. You may add cells with helper functions. \
-`check` and `hint` are free. Your functions will also be run on inputs that you have not seen. \
+`check` and `hint` are free, but an answer cannot call them. \
+Your functions will also be run on inputs that you have not seen. \
 Save this notebook and hand it in."""
 
 

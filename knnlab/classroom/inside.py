@@ -26,9 +26,13 @@ JOB = "job.pickle"
 class Sealed(SimpleNamespace):
     """Stands in for the lesson's exercises, with their data but without their solutions."""
 
+    def check(self, answer: Any) -> bool:
+        """Let a cell that waits for a function go on. A search by trial would get false replies."""
+        if not callable(answer):
+            raise RuntimeError("An answer cannot use `check` to find its value. Type the value in.")
+        return True
+
     def __getattr__(self, name: str) -> Any:
-        if name in ("check", "ask", "hint"):
-            return lambda *_, **__: True
         raise AttributeError(f"`{name}` is part of the checker, which an answer cannot use.")
 
 

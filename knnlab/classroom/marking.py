@@ -109,7 +109,8 @@ def written_answer(cells: Sequence[Cell], handed_out: Sequence[Cell]) -> str:
     given = {line.strip() for cell in handed_out for line in cell.source.splitlines()}
     prompts = [c.source for c in handed_out if {"written-question", "written-answer"} & {*c.tags}]
     start = next((n for n, cell in enumerate(cells) if "written-question" in cell.tags), 0)
-    near, far = [], []
+    near: list[str] = []
+    far: list[str] = []
     for position, cell in enumerate(cells):
         is_place = "written-answer" in cell.tags
         if cell.kind != "code" or is_place:

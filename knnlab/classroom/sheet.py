@@ -20,7 +20,7 @@ from .key import Key
 
 RECORD = "knnlab sheet 1 (do not edit)"
 STUDENT, NAME, TOTAL, NOTES, COMMENT = "student", "name", "total", "notes", "comment"
-MARK = r"\d*[.,]?\d+"
+MARK = r"\d*[.,]?\d+(E[+-]\d\d)?"
 OWN_COLUMN = "A bonus or a penalty can go in a column of your own."
 OWN_NOTES = "your notes"  # where text typed under NOTES moves, since those are written anew
 

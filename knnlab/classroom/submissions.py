@@ -70,14 +70,18 @@ def _folder(folder: Path) -> Iterator[File]:
         if path.is_symlink():
             yield File(name, problem="is a link, which is not followed")
         elif path.is_file():
-            yield from _read(name, path.stat().st_mtime, partial(path.open, "rb"), depth=0)
+            yield from _read(name, path.stat().st_mtime, partial(_open, path), depth=0)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _single(path: Path) -> Iterator[File]:
     if not path.exists():
         raise ValueError(f"There is no {path}. Name the folder or zip of submissions.")
     if path.suffix == ".ipynb":
-        yield from _read(PurePosixPath(path.name), 0, partial(path.open, "rb"), depth=0)
+        yield from _read(PurePosixPath(path.name), 0, partial(_open, path), depth=0)
         return
     try:
         with zipfile.ZipFile(path) as archive:

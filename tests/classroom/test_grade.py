@@ -13,6 +13,7 @@ from lesson_tools import NUMBERS
 from knnlab import cli
 from knnlab.classroom.answers import answer_code
 from knnlab.classroom.key import Key
+from knnlab.classroom.running import run_answers
 
 FIXTURE = Path(__file__).with_name("format1")
 L02, L03 = "02_neighbors_and_votes.ipynb", "03_distance_and_scaling.ipynb"
@@ -259,6 +260,13 @@ def test_files_of_format_1_still_work(tmp_path, monkeypatch):
     assert [cell for name, cell in row.items() if name[0] == "0"] == ["1", "2", "0", "0", "2.5"]
     assert [path.name for path in tmp_path.iterdir()] == ["course"]
     assert not list(tmp_path.parent.glob("007"))
+
+
+def test_an_answer_that_only_waits_is_stopped_and_checks_cannot_be_searched():
+    scripts = {"search": ["search = ex.it.check(3)"], "nap": ["import time", "time.sleep(600)"]}
+    runs = run_answers(scripts, ("lesson00", {}, {"it": {}}, {}), seconds=0.5)
+    assert "cannot use `check`" in runs["search"].error
+    assert runs["nap"].stopped == "It was still waiting after 3 s."
 
 
 def test_without_nbgrader_the_way_to_get_it_is_named(monkeypatch, capsys):
