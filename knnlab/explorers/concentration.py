@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from knnlab import datasets
 from knnlab.cv import cross_validate
 from knnlab.explorers import controls
+from knnlab.explorers.answers import Poll
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import plane
@@ -29,18 +30,13 @@ def noise_columns(X: Any, y: Any, *, query: Any = None) -> Explorer:
     Shows a query's neighbors, its distances to all rows, and the five-fold accuracy. Distances
     are those of the default metric, so each column counts over its own range.
     """
-    return Concentration(LabeledPoints(X, y), query)
+    return Concentration(LabeledPoints(X, y, fewest_rows=2 * FOLDS), query)
 
 
 class Concentration(Explorer):
     def __init__(self, data: LabeledPoints, query: Any) -> None:
-        if len(data.xy) < 2 * FOLDS:
-            raise ValueError(
-                f"This explorer cross-validates, which takes at least {2 * FOLDS} rows, "
-                f"but X has {len(data.xy)}. Give it more."
-            )
         self.data, ks = data, [k for k in KS if k <= len(data.xy) // 2]
-        self.first_query = data.xy.mean(axis=0) if query is None else np.array(query, dtype=float)
+        self.first_query = data.checked_query(query)
         self.query_noise = np.random.default_rng(0).random(COUNTS[-1])
         widest = datasets.with_noise_columns(data.frame, COUNTS[-1]).to_numpy()
         self.models, errors = {}, []
@@ -54,7 +50,7 @@ class Concentration(Explorer):
         super().__init__(
             self.map,
             alt="A query's neighbors, a histogram of its distances, and accuracy against noise.",
-            pointer=self.map,
+            pointers=[self.map],
             count=controls.slider("Noise columns", COUNTS, 0),
             k=controls.slider("k", ks, 5),
         )
@@ -63,8 +59,7 @@ class Concentration(Explorer):
         self.query = self.first_query
 
     def draw_scene(self) -> None:
-        plane.set_up(self.map, self.data.frame, equal=False)
-        plane.class_legend(self.map, list(self.data.classes))
+        self.data.set_up(self.map, true_distances=False)
         plane.points(self.map, self.data.xy, self.data.labels, 5, alpha=0.6)
         self.map.set_title("The two real columns")
         self.spread.set(xlim=EDGES[[0, -1]], ylim=(0, 1.05), xticks=[0, 1, 2], yticks=[])
@@ -80,14 +75,13 @@ class Concentration(Explorer):
     def draw(self) -> str:
         count, k, data = self["count"], self["k"], self.data
         model, query = self.models[count], np.append(self.query, self.query_noise[:count])[None]
-        (distances,), (rows,) = model.kneighbors(query, len(data.xy))
-        voters = rows[distances <= distances[k - 1] * (1 + 1e-9)]
-        winner = int(model.predict_each_k(query, [k]).item())
+        poll = Poll(model, query, data.labels)
+        distances, (voters, _, winner) = poll.distances, poll.vote(k, len(data.classes))
 
         plane.spokes(self.map, self.query, data.xy[voters])
         plane.points(self.map, data.xy[voters], data.labels[voters], 8, markeredgecolor=INK)
         plane.query_mark(self.map, self.query, color(winner))
-        class_histogram(self.spread, distances / (distances.mean() or 1), data.labels[rows], EDGES)
+        class_histogram(self.spread, distances / (distances.mean() or 1), poll.labels, EDGES)
         accuracy, step = self.accuracy[k], COUNTS.index(count)
         look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 9, "markevery": [step]}
         self.scores.add_artist(Line2D(range(step + 1), accuracy[: step + 1], **look))

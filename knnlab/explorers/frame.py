@@ -1,6 +1,6 @@
 """The frame that every explorer shares: controls, one picture, a caption and a reset."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,12 +9,14 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from knnlab.explorers.checks import check_offered
 from knnlab.explorers.controls import Action
 from knnlab.explorers.screen import Screen
 from knnlab.plots.picture import Picture, missing_glyphs_allowed, still
 from knnlab.table import Array
 
 KEY_STEP = 6  # pixels that an arrow key moves the pointer
+REACH = 10  # pixels by which a press may miss a panel
 
 
 class Explorer:
@@ -25,15 +27,18 @@ class Explorer:
     `scene_key`    returns whatever `draw_scene` depends on. A change redraws it, which is slow.
     `draw`         draws the rest from scratch, for this frame only, and returns the caption.
 
-    To be pointed at, it passes `pointer=` one of its panels, and keeps a point in `self.query`.
+    To be pointed at, it passes some panels as `pointers=`, and keeps a point in `self.query`.
     """
 
     query: Array
 
-    def __init__(self, ax: Axes, *, alt: str, pointer: Axes | None = None, **controls: Any) -> None:
+    def __init__(
+        self, ax: Axes, *, alt: str, pointers: Sequence[Axes] = (), **controls: Any
+    ) -> None:
         assert isinstance(ax.figure, Picture)
-        self.figure, self.alt, self.pointer, self.controls = ax.figure, alt, pointer, controls
-        self.screen = Screen(pointable=pointer is not None)
+        self.figure, self.alt, self.pointers, self.controls = ax.figure, alt, pointers, controls
+        self.pointer = pointers[0] if pointers else None  # the one that was pressed last
+        self.screen = Screen(pointable=bool(pointers))
         self.screen.on_msg(self._on_event)
         self.error: Exception | None = None
         self._defaults = {n: c.value for n, c in controls.items() if not isinstance(c, Action)}
@@ -93,6 +98,9 @@ class Explorer:
         """Set controls by name, as in `explorer.set(k=3)`."""
         if unknown := [name for name in values if name not in self._defaults]:
             raise ValueError(f"There is no control {unknown[0]!r}. Set {list(self._defaults)}.")
+        for name, value in values.items():
+            if options := getattr(self.controls[name], "options", None):
+                check_offered(name, value, (offered for _, offered in options))
         with self._update():
             for name, value in values.items():
                 self.controls[name].value = value
@@ -111,6 +119,7 @@ class Explorer:
         return self
 
     def reset(self) -> None:
+        """Go back to the first picture."""
         with self._update():
             self.set(**self._defaults)
             self.start()
@@ -124,16 +133,17 @@ class Explorer:
             button.action()
 
     def _on_event(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
+        kind, given = event["kind"], np.array([event["x"], event["y"]])
+        pixel = given * self.figure.bbox.size
+        if kind == "press":
+            near = [ax for ax in self.pointers if ax.bbox.padded(REACH).contains(*pixel)]
+            self._pressed, self.pointer = bool(near), near[0] if near else self.pointer
         assert self.pointer is not None
-        kind, given, box = event["kind"], np.array([event["x"], event["y"]]), self.pointer.bbox
+        box, to_pixels = self.pointer.bbox, self.pointer.transData
         with self._update():
-            if kind in ("press", "drag"):
-                pixel = given * self.figure.bbox.size
-            else:
-                pixel = self.pointer.transData.transform(self.query) + given * KEY_STEP
-            point = self.pointer.transData.inverted().transform(np.clip(pixel, box.min, box.max))
-            if kind == "press":
-                self._pressed = bool(box.padded(8).contains(*pixel))
+            if kind in ("nudge", "enter"):
+                pixel = to_pixels.transform(self.query) + given * KEY_STEP
+            point = to_pixels.inverted().transform(np.clip(pixel, box.min, box.max))
             if kind == "nudge":
                 self.on_nudge(point)
             elif kind == "enter" or (kind == "press" and self._pressed):
@@ -169,8 +179,8 @@ class Explorer:
             self.figure.pixels()
             self.figure.set_layout_engine("none")  # panels that shift would be hard to aim at
             self._key, self._background = key, canvas.copy_from_bbox(self.figure.bbox)
-        for ax in self.figure.axes:
-            ax.set_autoscale_on(False)
+            for ax in self.figure.axes:
+                ax.set_autoscale_on(False)
         try:
             with self._collecting() as moving:
                 caption = self.draw()

@@ -18,6 +18,20 @@ function keepKeys({ target }) {
 }
 document.addEventListener("focusin", keepKeys);
 
+// ipywidgets gives a screen reader no name for these, and a slider's position for its value.
+function nameControls(frame) {
+  for (const slider of frame.querySelectorAll(".knnlab-controls .widget-slider")) {
+    const text = (part) => slider.querySelector(part).textContent;
+    const handle = slider.querySelector(".noUi-handle");
+    handle?.setAttribute("aria-label", text(".widget-label"));
+    handle?.setAttribute("aria-valuetext", text(".widget-readout"));
+  }
+  frame.querySelectorAll(".knnlab-controls .widget-play button").forEach((button, position) => {
+    button.title = ["Play or pause", "Stop", "Repeat"][position];
+    button.setAttribute("aria-label", button.title);
+  });
+}
+
 function render({ model, el }) {
   el.innerHTML = `<img draggable="false"><p role="status"></p>`;
   el.classList.add("knnlab-screen");
@@ -34,6 +48,7 @@ function render({ model, el }) {
     image.alt = model.get("alt");
     caption.textContent = model.get("caption");
     caption.classList.toggle("knnlab-failed", model.get("failed"));
+    if (el.parentElement) nameControls(el.parentElement);
   }
   function sendNext() {
     if (timer !== null || !waiting.length) return;
@@ -78,8 +93,11 @@ function render({ model, el }) {
     tell();
     sendNext();
   });
+  const onceShown = new ResizeObserver(tell);
+  onceShown.observe(image);
   show();
   tell();
+  return () => onceShown.disconnect();
 }
 
 export default { render };

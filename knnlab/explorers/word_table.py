@@ -1,14 +1,13 @@
 """Check and hold a table of categories, and turn whatever is typed into a query for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from knnlab import datasets
-from knnlab.plots.style import MARKERS
-from knnlab.table import as_table, as_target, encode_classes, is_categorical
+from knnlab.explorers.checks import check_row_count, few_classes
+from knnlab.table import as_table, is_categorical
 
 MOST_COLUMNS = 7
 MOST_ROWS = 20_000
@@ -38,21 +37,21 @@ class WordTable:
                 f"This explorer compares categories, but {numeric} hold numbers. "
                 "Drop them, or use .astype(str) if each number names a category."
             )
-        if table.shape[1] > MOST_COLUMNS or not 2 <= len(table) <= MOST_ROWS:
+        if table.shape[1] > MOST_COLUMNS:
             raise ValueError(
-                f"This explorer shows 2 to {MOST_ROWS:,} rows of up to {MOST_COLUMNS} columns, "
-                f"but X has {len(table):,} rows of {table.shape[1]}. Choose some."
+                f"This explorer shows up to {MOST_COLUMNS} columns, but X has {table.shape[1]}. "
+                "Choose some."
             )
-        self.classes, labels = encode_classes(as_target(y, len(table)))
-        if len(self.classes) > len(MARKERS):
-            raise ValueError(
-                f"This explorer tells up to {len(MARKERS)} classes apart, but y has "
-                f"{len(self.classes)}. Keep the rows of a few."
-            )
+        check_row_count(len(table), 2, MOST_ROWS)
+        self.classes, labels = few_classes(y, len(table))
         self.has_words = pd.api.types.is_string_dtype(table.index)
         self.X = table.astype(str).where(table.notna()).astype(object).rename(index=str)
         self.y = pd.Series(labels, self.X.index)
         self._names = self.X.index.str.lower()
+        # Now, and not in the middle of typing: most words are unknown until their last letter.
+        self._spelled = self._last_letters(self.X.index if self.has_words else [])
+        if "last sound" in self.X:
+            datasets.pronounce("load")  # the dictionary
 
     def read(self, text: str) -> Reading:
         """Read a row's name, values with spaces between them, or any other word."""
@@ -96,10 +95,6 @@ class WordTable:
         if "last sound" in self.X:
             note += " To give its sounds, put spaces between them: w uh g."
         return Reading(query, self._spelled, self.y, note)
-
-    @cached_property
-    def _spelled(self) -> pd.DataFrame:
-        return self._last_letters(self.X.index)
 
     def _last_letters(self, words: Any) -> pd.DataFrame:
         letters = pd.DataFrame(map(datasets.stress_row, words), words, dtype=object)

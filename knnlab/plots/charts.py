@@ -8,15 +8,18 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
 
+from knnlab.plots.labels import Labels
 from knnlab.plots.picture import describe, legend_above, panel
-from knnlab.plots.style import INK, color, literal, marker
+from knnlab.plots.style import color, literal, marker
+from knnlab.table import Array
 
 LINE_STYLES = ("-", "--", "-.", ":")
+BESIDE_A_MAP = 16  # letters in the name of a bar, where another panel needs the room
 
 
-def bar_rows(ax: Axes, names: Any, longest: float, label: str = "") -> None:
+def bar_rows(ax: Axes, names: Any, longest: float, label: str = "", letters: int = 28) -> None:
     """Prepare the axes for one horizontal bar per name, the first at the top."""
-    ax.set_yticks(range(len(names)), [literal(name, 28) for name in names])
+    ax.set_yticks(range(len(names)), [literal(name, letters) for name in names])
     ax.set(
         ylim=(len(names) - 0.4, -0.6), xlim=(0, (longest or 1) * 1.22), xlabel=literal(label, 70)
     )
@@ -35,8 +38,18 @@ def bar_lengths(ax: Axes, lengths: Any, colors: Any = None, texts: Any = None) -
         if texts is None
         else texts
     )
-    for row, (end, text) in enumerate(zip(lengths, texts, strict=True)):
-        ax.text(end, row, f" {literal(text)}", va="center", color=INK, fontsize=9)
+    ax.add_artist(Labels(np.column_stack([lengths, range(len(lengths))]), texts, centered=False))
+
+
+def vote_rows(ax: Axes, classes: Array) -> None:
+    """Prepare a narrow panel for a bar of votes per class."""
+    bar_rows(ax, classes, 1.5, "votes", BESIDE_A_MAP)
+    ax.set_xticks([])
+    ax.set_box_aspect(0.45 * len(classes) ** 0.8)
+
+
+def vote_lengths(ax: Axes, votes: Array) -> None:
+    bar_lengths(ax, votes / votes.sum(), [color(label) for label in range(len(votes))], votes)
 
 
 def bars(values: Any, ax: Axes | None = None, *, label: str = "", title: str = "") -> Axes:

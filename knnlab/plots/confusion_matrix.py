@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
 from knnlab.plots.picture import describe, panel
-from knnlab.plots.style import INK, color, literal
+from knnlab.plots.style import INK, color, literal, width_of
 
 MOST_CLASSES = 25  # beyond this, the counts would be too small to read
 
@@ -27,8 +27,8 @@ def confusion(actual: Any, predicted: Any, ax: Axes | None = None) -> Axes:
             f"These have shapes {actual.shape} and {predicted.shape}."
         )
     names, counts = _count(actual, predicted)
-    labels = [_label(str(name)) for name in names]
-    side, longest = len(names), max(map(len, labels))
+    labels = [literal(name, 22) for name in names]
+    side, longest = len(names), max(map(width_of, labels))
     cell = max(min(75, 260 // side), 22, 6 + 8 * len(str(counts.max())))  # pixels
     is_slanted = 7 * longest > cell
     width, height = side * cell + 7 * longest + 70, side * cell + 75 + 5 * longest * is_slanted
@@ -56,11 +56,6 @@ def confusion(actual: Any, predicted: Any, ax: Axes | None = None) -> Axes:
     return describe(ax, f"Confusion matrix: {summary}.{_commonest_mistake(actual, predicted)}")
 
 
-def _label(name: str) -> str:
-    """Long names often differ only at the end, so cut out the middle."""
-    return literal(name if len(name) <= 22 else f"{name[:12]}…{name[-9:]}")
-
-
 def _count(actual: Any, predicted: Any) -> tuple[list[Any], Any]:
     """The class names, and a square table of counts in their order."""
     codes, classes = pd.factorize(np.append(actual, predicted), sort=True, use_na_sentinel=False)
@@ -84,7 +79,6 @@ def _commonest_mistake(actual: Any, predicted: Any) -> str:
     wrong = actual != predicted
     if not wrong.any():
         return ""
-    (real, guess), count = Counter(zip(actual[wrong], predicted[wrong], strict=True)).most_common(
-        1
-    )[0]
+    mistakes = Counter(zip(actual[wrong], predicted[wrong], strict=True))
+    (real, guess), count = mistakes.most_common(1)[0]
     return f" The commonest mistake is {real} predicted as {guess} ({count:,})."

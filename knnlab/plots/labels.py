@@ -10,12 +10,17 @@ from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 
-from knnlab.plots.style import INK, literal
+from knnlab.plots.style import INK, shortened, width_of
 from knnlab.table import Array
+
+INDENT = 4  # pixels from a place to a text that is not centered on it
 
 
 class Labels(Artist):
-    """A text at each place. `ax.text` lays each out anew, which takes a millisecond apiece."""
+    """A text at each place. `ax.text` lays each out anew, which takes a millisecond apiece.
+
+    A text that is wider than `room` pixels is shortened.
+    """
 
     zorder = 4
 
@@ -24,7 +29,7 @@ class Labels(Artist):
         places: Any,
         texts: Iterable[Any],
         *,
-        longest: int = 40,
+        room: float = 300,
         size: float = 9,
         color: str = INK,
         bold: bool = False,
@@ -32,28 +37,33 @@ class Labels(Artist):
     ) -> None:
         super().__init__()
         self.places, self.centered = np.reshape(places, (-1, 2)), centered
-        # A stamp never reads $...$ as a formula, so it needs no backslashes.
-        self.texts = [literal(text, longest).replace(r"\$", "$") for text in texts]
-        self.look = size, color, bold
+        self.texts, self.look = [str(text) for text in texts], (room, size, color, bold)
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
         context, pixels = renderer.new_gc(), self.axes.transData.transform(self.places)
-        for (x, y), text in zip(pixels, self.texts, strict=True):
-            image = _stamp(text or " ", renderer.dpi, *self.look)
-            left = x - image.shape[1] / 2 if self.centered else x
+        for (x, y), text in zip(pixels.tolist(), self.texts, strict=True):
+            image = _stamp(text, renderer.dpi, *self.look)
+            left = x - image.shape[1] / 2 if self.centered else x + INDENT
             renderer.draw_image(context, round(left), round(y - len(image) / 2), image)
         context.restore()
 
 
 @lru_cache(4096)
-def _stamp(text: str, dpi: float, size: float, color: str, bold: bool) -> Array:
+def _stamp(text: str, dpi: float, room: float, size: float, color: str, bold: bool) -> Array:
     """The text as pixels on a clear background, bottom row first."""
-    font = FontProperties(size=size, weight="bold" if bold else "normal")
-    width = RendererAgg(1, 1, dpi).get_text_width_height_descent(text, font, ismath=False)[0]
-    height = ceil(1.5 * size * dpi / 72)
-    canvas = RendererAgg(ceil(width) + 2, height, dpi)
+    family = ["DejaVu Sans"] if text.isascii() else None  # looking up the other fonts takes time
+    font = FontProperties(family, size=size, weight="bold" if bold else "normal")
+    height, room = ceil(1.5 * size * dpi / 72), ceil(room * dpi / 100)
+    canvas = RendererAgg(room + 2 * height, height, dpi)
     context = canvas.new_gc()
     context.set_foreground(color)
-    canvas.draw_text(context, 1, round(0.7 * height), text, font, 0)
-    return np.asarray(canvas.buffer_rgba())[::-1].copy()
+    letters, pixels = ceil(3 * room / height), np.asarray(canvas.buffer_rgba())
+    while True:
+        line = shortened(text, letters)
+        canvas.clear()
+        canvas.draw_text(context, 1, round(0.7 * height), line or " ", font, 0)
+        width = np.flatnonzero(pixels[..., 3].any(axis=0)).max(initial=0) + 2
+        if width <= room or letters <= 1:
+            return pixels[::-1, :width].copy()
+        letters = min(letters, width_of(line)) * room // width

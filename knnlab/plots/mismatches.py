@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
@@ -16,8 +15,7 @@ from knnlab.table import Array
 ROWS = 11  # that fit under the query
 MARKED = "#F6CDB0"
 # Where each part begins, in pixels of a panel that is WIDTH wide.
-NAME, VALUES, DISTANCE, CLASS, WIDTH = 25, 125, 425, 492, 632
-LETTER = 5.3  # pixels, in a heading
+NAME, VALUES, DISTANCE, CLASS, WIDTH = 21, 125, 425, 492, 632
 
 
 def set_up(ax: Axes, columns: Any) -> None:
@@ -29,8 +27,8 @@ def set_up(ax: Axes, columns: Any) -> None:
     first, _, second = zip(*(str(name).partition(" ") for name in columns), strict=True)
     for line, parts in ((-1.5, first), (-0.9, second)):
         places = [(x, line) for x in centers]
-        ax.add_artist(Labels(places, parts, longest=int(width / LETTER), **look))
-    places = [(DISTANCE + 4, -0.9), (CLASS + 16, -0.9)]
+        ax.add_artist(Labels(places, parts, room=width - 2, **look))
+    places = [(DISTANCE, -0.9), (CLASS + 12, -0.9)]
     ax.add_artist(Labels(places, ["distance", "class"], centered=False, size=8.5))
     ax.add_artist(Line2D([0, WIDTH], [0.5, 0.5], color=FAINT, linewidth=1))
 
@@ -38,28 +36,31 @@ def set_up(ax: Axes, columns: Any) -> None:
 def query_line(ax: Axes, name: str, values: Any) -> None:
     centers, width = _cells(len(values))
     plane.query_mark(ax, (9, 0))
-    ax.add_artist(Labels((NAME, 0), [name], longest=13, bold=True, centered=False))
+    ax.add_artist(Labels((NAME, 0), [name], room=VALUES - NAME - 4, bold=True, centered=False))
     places = [(x, 0) for x in centers]
-    ax.add_artist(Labels(places, values, longest=int(width / 8), bold=True))
+    ax.add_artist(Labels(places, values, room=width - 6, bold=True))
 
 
-def neighbor_lines(
-    ax: Axes, rows: pd.DataFrame, differs: Array, distances: Array, voters: int
-) -> None:
-    """List the rows, and tint each value that `differs`. Those past the `voters` are gray."""
-    centers, width = _cells(rows.shape[1])
+def marks(ax: Axes, differs: Array) -> None:
+    """Tint each listed value that differs from the query's."""
+    centers, width = _cells(differs.shape[1])
+    rows, columns = np.nonzero(differs)
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2 - 3, 0.43)
+    boxes: Any = np.column_stack([centers[columns], rows + 1])[:, None] + corners
+    ax.add_artist(PolyCollection(boxes, facecolors=MARKED, edgecolors=MUTED, linewidths=0.5))
+
+
+def neighbor_lines(ax: Axes, rows: Array, values: Array, distances: Array, voters: int) -> None:
+    """List the rows' names, values and distances. Those past the `voters` are gray."""
+    centers, width = _cells(values.shape[1])
     lines = np.arange(1, len(rows) + 1)
     places = np.stack(np.broadcast_arrays(centers, lines[:, None]), axis=-1)
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2 - 3, 0.43)
-    boxes = list(places[differs][:, None] + corners)
-    ax.add_artist(PolyCollection(boxes, facecolors=MARKED, edgecolors=MUTED, linewidths=0.5))
-    values = rows.to_numpy(na_value="?")
     digits = 0 if np.allclose(distances, distances.round()) else 2
     for part, ink in ((slice(voters), INK), (slice(voters, None), MUTED)):
         names = [(NAME, line) for line in lines[part]]
         numbers = [((DISTANCE + CLASS) / 2 - 4, line) for line in lines[part]]
-        ax.add_artist(Labels(names, rows.index[part], longest=15, color=ink, centered=False))
-        ax.add_artist(Labels(places[part], values[part].flat, longest=int(width / 7), color=ink))
+        ax.add_artist(Labels(names, rows[part], room=VALUES - NAME - 4, color=ink, centered=False))
+        ax.add_artist(Labels(places[part], values[part].flat, room=width - 6, color=ink))
         ax.add_artist(Labels(numbers, [f"{d:.{digits}f}" for d in distances[part]], color=ink))
     if voters > len(rows):
         footer = f"… and {voters - len(rows):,} more that vote"
@@ -76,8 +77,8 @@ def class_column(ax: Axes, classes: Array, positions: Array, voters: int) -> Non
     plane.points(ax, places, positions, size=7)
     for part, ink in ((slice(voters), INK), (slice(voters, None), MUTED)):
         names = classes[positions[part]]
-        beside = np.add(places[part], (10, 0))
-        ax.add_artist(Labels(beside, names, longest=17, color=ink, centered=False))
+        beside = np.add(places[part], (6, 0))
+        ax.add_artist(Labels(beside, names, room=WIDTH - CLASS - 24, color=ink, centered=False))
 
 
 def _cells(count: int) -> tuple[Array, float]:

@@ -13,9 +13,11 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+from matplotlib.transforms import IdentityTransform, Transform
 from PIL import Image
 
-from knnlab.plots.style import literal
+from knnlab.plots.style import literal, width_of
 from knnlab.table import Array
 
 SIZE = (820, 360)  # pixels; with controls above it, this fits a laptop's screen
@@ -39,10 +41,20 @@ class Picture(Figure):
         return {**bundle, "text/html": f'<img src="{source}" alt="{escape(self.alt_text())}">'}
 
 
+class Backdrop(Rectangle):
+    """A panel's unit square. A Rectangle would work out its shape anew for each added artist."""
+
+    def get_patch_transform(self) -> Transform:
+        return IdentityTransform()
+
+
 class Panel(Axes):
     """Axes that show their whole figure when they are the last value of a cell."""
 
     alt = ""
+
+    def _gen_axes_patch(self) -> Rectangle:
+        return Backdrop((0, 0), 1, 1)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         assert isinstance(self.figure, Picture)
@@ -77,7 +89,7 @@ def legend_above(ax: Axes, handles: Sequence[Artist], labels: Sequence[Any]) -> 
     """Put the figure's one legend above its panels, where it hides no data."""
     figure = ax.figure
     figure.legends.clear()
-    widest = max(len(literal(label)) for label in labels)
+    widest = max(width_of(literal(label)) for label in labels)
     fits = max(1, int(figure.bbox.width // (40 + 7 * widest)))
     figure.legend(
         handles,

@@ -17,6 +17,7 @@ from knnlab.plots.style import INK, MUTED, color, literal
 from knnlab.table import Array
 
 STEPS = 800  # queries in a sweep: about one per pixel, so that a jump looks upright
+CROWD = 150  # marks; beyond this, they are drawn in a quicker way
 WEIGHT_COLOR = color(4)
 TRUTH_STYLE: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 1.2}
 
@@ -107,9 +108,17 @@ def weighted_rows(ax: Axes, x: Array, y: Array, weights: Array, row_count: int) 
     relative = weights / weights.max()
     seen = relative > 0.002
     largest = np.clip(7000 / row_count, 28, 130)  # smaller in a crowd
+    areas, places = largest * (0.15 + 0.85 * relative[seen]), np.column_stack([x, y])[seen]
+    if len(areas) > CROWD:
+        # Markers of one size are stamped, which is ten times as fast. Whole pixels will do.
+        widths = np.round(2 * np.sqrt(areas / np.pi))
+        look: dict[str, Any] = {"marker": "o", "ls": "", "mew": 0, "alpha": 0.75, "zorder": 1.9}
+        for width in np.unique(widths):
+            ax.add_artist(Line2D(*places[widths == width].T, ms=width, c=WEIGHT_COLOR, **look))
+        return
     dots = CircleCollection(
-        largest * (0.15 + 0.85 * relative[seen]),
-        offsets=np.column_stack([x, y])[seen],
+        areas,
+        offsets=places,
         offset_transform=ax.transData,
         facecolors=WEIGHT_COLOR,
         linewidths=0,
@@ -121,6 +130,9 @@ def weighted_rows(ax: Axes, x: Array, y: Array, weights: Array, row_count: int) 
 
 def weight_stems(ax: Axes, x: Array, weights: Array, row_count: int) -> None:
     """A stem as tall as each row's weight."""
+    if len(x) > CROWD:  # stems less than 2 pixels apart hide each other
+        _, apart = np.unique((x - x.min()) * STEPS / 2 // np.ptp(ax.get_xlim()), return_index=True)
+        x, weights = x[apart], weights[apart]
     heights = np.column_stack([np.zeros_like(weights), weights, np.full_like(weights, np.nan)])
     width, tips = (2, 5) if row_count <= 30 else (0.8, 2.5)
     look: dict[str, Any] = {"color": WEIGHT_COLOR, "linewidth": width, "markersize": tips}

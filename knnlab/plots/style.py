@@ -1,6 +1,8 @@
 """One look for the whole course."""
 
+from math import floor, log10
 from typing import Any
+from unicodedata import east_asian_width
 
 import matplotlib as mpl
 from matplotlib.font_manager import fontManager
@@ -42,7 +44,29 @@ def marker(position: int) -> str:
     return MARKERS[position % len(MARKERS)]
 
 
+def width_of(text: str) -> int:
+    """In Latin letters. A Chinese, Japanese or Korean character takes the room of two."""
+    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def shortened(text: Any, longest: int) -> str:
+    """On one line, and no wider than `longest` letters. Names often differ only at the end."""
+    line = " ".join(str(text).split())
+    if width_of(line[: longest + 1]) <= longest:
+        return line
+    cuts = (
+        f"{line[: kept - kept // 3]}…{line[len(line) - kept // 3 :]}"
+        for kept in reversed(range(min(longest, len(line))))
+    )
+    return next((cut for cut in cuts if width_of(cut) <= longest), "…")
+
+
 def literal(text: Any, longest: int = 40) -> str:
     """Prepare a user's text for a label: matplotlib would read $...$ as a formula."""
-    line = " ".join(str(text).split())
-    return (line if len(line) <= longest else line[: longest - 1] + "…").replace("$", r"\$")
+    return shortened(text, longest).replace("$", r"\$")
+
+
+def rounded(value: float, span: float) -> str:
+    """Write a number with the decimals that matter on an axis this long."""
+    decimals = max(0, 2 - floor(log10(span)))
+    return f"{value:z.{decimals}f}"

@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 
 from knnlab.plots.labels import Labels
 from knnlab.plots.picture import describe, legend_above, panels
-from knnlab.plots.style import FAINT, INK, MUTED, color, literal
+from knnlab.plots.style import FAINT, INK, MUTED, color, literal, width_of
 from knnlab.table import Array
 
 MOST_VALUES = 60
@@ -46,7 +46,7 @@ class ValueMap:
         ) @ self.directions
         self.middle = (flat.max(axis=0) + flat.min(axis=0)) / 2
         self.zoom = ((BOX - 3.4 * CHIP) / np.maximum(np.ptp(flat, axis=0), 1e-9)).min()
-        longest = min(LONGEST_NAME, max(len(str(value)) for value in probabilities.index))
+        longest = min(LONGEST_NAME, max(width_of(str(value)) for value in probabilities.index))
         step = np.array([max(CHIP, 8 * longest), CHIP])
         across, up = (np.arange(s / 2, b - s / 2, s) for s, b in zip(step, BOX, strict=True))
         self.slots = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
@@ -76,7 +76,7 @@ def chips(ax: Axes, names: Any, spots: Array, places: Array, kinds: Array | None
     for kind in np.unique(kinds):
         ax.add_artist(Line2D(*places[kinds == kind].T, **_chip(kind, 18)))
     ax.add_artist(Line2D(*spots.T, linestyle="", marker="o", markersize=3.5, color=INK))
-    ax.add_artist(Labels(places, names, longest=LONGEST_NAME))
+    ax.add_artist(Labels(places, names, room=8 * LONGEST_NAME))
 
 
 def chosen(ax: Axes, places: Array) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knnlab import datasets, metrics
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
 from knnlab.explorers.frame import Explorer
 from knnlab.plots import charts, values
 from knnlab.plots.labels import Labels
@@ -56,7 +56,9 @@ class ValuePairs(Explorer):
         self.names = {v: f"{v} as in {examples[v]}" if v in examples else str(v) for v in known}
         menu = {name: value for value, name in self.names.items()}
         first, second = (known[i] if value is None else value for i, value in enumerate(pair))
-        sizes = [size for size in SAMPLES if size < len(rows)] + [len(rows)]
+        sizes = stops.up_to(SAMPLES, len(rows))
+        for size in sizes:
+            self.learned(size)
         chosen = {
             "first": controls.choice("Compare", menu, first),
             "second": controls.choice("with", menu, second),
@@ -78,7 +80,9 @@ class ValuePairs(Explorer):
             for part in (*legend.get_texts(), *legend.get_lines()):
                 part.set_alpha(1 if self.scene_key() else 0)
         for ax in self.bars:
-            charts.bar_rows(ax, self.everything.columns, 1.25, "P(class | value)")
+            charts.bar_rows(
+                ax, self.everything.columns, 1.25, "P(class | value)", charts.BESIDE_A_MAP
+            )
             ax.set_xticks([0, 1])
             ax.set_box_aspect(2)
         self.bars[1].tick_params(labelleft=False)
@@ -87,7 +91,7 @@ class ValuePairs(Explorer):
         shares, counts, spots, places = self.learned(self["rows"])
         pair = [self["first"], self["second"]]
         kinds = self.kinds[self.everything.index.isin(shares.index)] if self.scene_key() else None
-        values.chips(self.map, shares.index, spots, places, kinds)
+        values.chips(self.map, shares.index.tolist(), spots, places, kinds)
         values.chosen(self.map, places[shares.index.isin(pair)])
         for ax, value in zip(self.bars, pair, strict=True):
             count = counts.get(value, 0)
@@ -95,9 +99,9 @@ class ValuePairs(Explorer):
             line = len(shares.columns) / 10
             for text, up, bold in ((self.names[value], 2, True), (seen, 0.9, False)):
                 place = (0, -0.6 - up * line)
-                ax.add_artist(Labels(place, [text], longest=13, bold=bold, centered=False))
+                ax.add_artist(Labels(place, [text], room=95, bold=bold, centered=False))
             if count:
-                lengths = shares.loc[value].to_numpy()
+                lengths = shares.to_numpy()[shares.index.get_loc(value)]
                 charts.bar_lengths(ax, lengths, MUTED, [f"{share:.2f}" for share in lengths])
         return self._sum_up(shares, *pair)
 
@@ -109,10 +113,11 @@ class ValuePairs(Explorer):
         return shares, counts, *self.layout.place(shares)
 
     def _sum_up(self, shares: pd.DataFrame, a: Any, b: Any) -> str:
-        name, delta = f"δ({a}, {b})", metrics.mvdm([a], [b], [shares])
+        of_value = dict(zip(shares.index.tolist(), shares.to_numpy(), strict=True))
+        name, delta = f"δ({a}, {b})", metrics.mvdm([a], [b], [of_value])
         if a == b:
             return f"{name} = 0. A value never differs from itself."
-        if unseen := [value for value in (a, b) if value not in shares.index]:
+        if unseen := [value for value in (a, b) if value not in of_value]:
             return f"{name} = {delta:g}, the largest possible: no row so far has {unseen[0]}."
-        gaps = " + ".join(f"{gap:.2f}" for gap in (shares.loc[a] - shares.loc[b]).abs())
+        gaps = " + ".join(f"{gap:.2f}" for gap in np.abs(of_value[a] - of_value[b]))
         return f"{name} = {gaps} ≈ {delta:.2f}, from the gaps between the two sets of bars."

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import charts, plane
@@ -28,9 +28,7 @@ def prototypes(X: Any, y: Any, *, validation: tuple[Any, Any] | None = None) -> 
 
     Accuracy is measured on `validation`, an (X, y) pair, or else on a third of the rows.
     """
-    data = LabeledPoints(X, y)
-    if len(data.xy) < FEWEST_ROWS:
-        raise ValueError(f"X has {len(data.xy)} rows. Give this explorer {FEWEST_ROWS} or more.")
+    data = LabeledPoints(X, y, FEWEST_ROWS)
     if validation is None:
         held, kept = np.split(seeded_order(X, y, seed=0), [len(data.xy) // 3])
         return FewerRows(data, kept, data.xy[held], data.classes[data.labels[held]])
@@ -51,7 +49,7 @@ class FewerRows(Explorer):
         self.data, self.xy, self.labels = data, data.xy[training], data.labels[training]
         self.queries, self.truth = queries, truth
         self.grid, count = plane.grid(data.xy).to_numpy(), len(training)
-        sizes = [size for size in SIZES if len(data.classes) <= size < count] + [count]
+        sizes = stops.up_to((size for size in SIZES if size >= len(data.classes)), count)
         self.outcomes = {method: self._outcomes(method, sizes) for method in METHODS}
         self.full = self.outcomes["sample"][count]
         self.map, self.chart = panels(2, size=(820, 380))

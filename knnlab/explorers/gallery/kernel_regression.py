@@ -4,10 +4,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from knnlab.explorers import controls
-from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth, check_offered
+from knnlab.explorers import controls, stops
+from knnlab.explorers.checks import check_offered
+from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth, Voters
 from knnlab.plots import regression
 from knnlab.predictors import KNNRegressor
 from knnlab.table import Array
@@ -37,13 +37,6 @@ def kernel_regression(
     return KernelCurve(MeasuredPoints(X, y), kernel, bandwidth, query, truth)
 
 
-def stops_for_bandwidth(span: float) -> list[float]:
-    """Round numbers, from a small fraction of the column's range to twice that range."""
-    power = int(np.floor(np.log10(span)))
-    stops = (float(f"{n}e{p}") for p in range(power - 3, power + 2) for n in ROUND_NUMBERS)
-    return [stop for stop in stops if span / 500 <= stop <= 2 * span]
-
-
 class KernelCurve(CurveExplorer):
     picture = "Points, a curve of predictions, and below them the kernel centered on the query."
 
@@ -55,28 +48,28 @@ class KernelCurve(CurveExplorer):
         query: float | None,
         truth: Truth | None,
     ) -> None:
-        stops = stops_for_bandwidth(data.span)
-        first = float(bandwidth or min(stops, key=lambda stop: abs(stop - data.span / 20)))
+        widths = stops.round_numbers(ROUND_NUMBERS, data.span / 500, 2 * data.span)
+        first = float(bandwidth or min(widths, key=lambda width: abs(width - data.span / 20)))
         super().__init__(
             data,
             query,
             truth,
-            bandwidth=controls.slider("Bandwidth h", sorted({*stops, first}), first, width=280),
+            bandwidth=controls.slider("Bandwidth h", sorted({*widths, first}), first, width=280),
             kernel=controls.choice("Kernel", KERNELS.keys(), kernel),
         )
 
     def settings(self) -> dict[str, Any]:
         return {"k": None, "weights": self["kernel"], "bandwidth": self["bandwidth"]}
 
-    def draw_weights(self, model: KNNRegressor, voters: pd.DataFrame) -> str:
+    def draw_weights(self, model: KNNRegressor, voters: Voters) -> str:
         kernel, h = KERNELS[self["kernel"]], self["bandwidth"]
-        weights = kernel(voters["distance"].to_numpy(), h)
+        weights = kernel(voters.distances, h)
         seen = weights > 0.002
         self.draw_kernel(kernel, h)
-        x = voters["x"].to_numpy()
+        x = voters.x
         regression.weight_stems(self.bottom, x[seen], weights[seen], len(x))
         if self["kernel"] == "gaussian":
-            shares = np.cumsum(voters["weight"].to_numpy()) / voters["weight"].sum()
+            shares = np.cumsum(voters.weights) / voters.weights.sum()
             count = np.searchsorted(shares, 0.95) + 1
             nearest = "row holds" if count == 1 else f"{count} hold"
             return f"Every row counts, but the nearest {nearest} at least 95% of the weight."

@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from knnlab.cv import error_of
 from knnlab.explorers import controls
+from knnlab.explorers.answers import AnswersByK
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import charts, plane
@@ -20,7 +21,6 @@ from knnlab.table import Array
 FEWEST_ROWS = 10
 MOST_TRAINING_ROWS = 300  # k goes up to all of them, for every cell of the map
 CELLS = 8100
-QUICK_K = 64  # after a resample, the slower maps beyond this wait until the slider gets there
 MOST_REMEMBERED = 10  # validation curves of earlier samples
 LOOKS: dict[str, dict[str, Any]] = {
     "training rows": {"color": MUTED, "linestyle": "--"},
@@ -35,13 +35,7 @@ def choosing_k(X: Any, y: Any) -> Explorer:
     X has two numeric columns. A random half of each class is stored, up to 300 rows in all,
     and the other rows validate.
     """
-    data = LabeledPoints(X, y)
-    if len(data.xy) < FEWEST_ROWS:
-        raise ValueError(
-            f"This explorer holds half of the rows out, so it needs {FEWEST_ROWS} or more, "
-            f"but X has {len(data.xy)}."
-        )
-    return ErrorByK(data)
+    return ErrorByK(LabeledPoints(X, y, FEWEST_ROWS))
 
 
 def values_of_k(row_count: int) -> list[int]:
@@ -56,7 +50,8 @@ class ErrorByK(Explorer):
         self.stored = min(len(data.xy) // 2, MOST_TRAINING_ROWS)
         self.ks = values_of_k(self.stored)
         self.first_sample = self._sample(seed=0)
-        self.first_regions = self._regions(self.first_sample[1], self.ks)
+        self.first_regions = AnswersByK(self.first_sample[1], self.grid, self.ks)
+        self.first_regions.prepare(self.ks)
         self.map, self.chart = panels(2, size=(820, 370))
         super().__init__(
             self.map,
@@ -75,7 +70,7 @@ class ErrorByK(Explorer):
         """Split the rows another way."""
         self.earlier.append(self.errors["validation rows"])
         self.is_training, self.model, self.errors = self._sample(seed=len(self.earlier))
-        self.regions = self._regions(self.model, [self["k"]])  # the others can wait for the slider
+        self.regions = AnswersByK(self.model, self.grid, self.ks)
 
     def _sample(self, seed: int) -> tuple[Array, KNNClassifier, pd.DataFrame]:
         xy, labels = self.data.xy, self.data.labels
@@ -91,12 +86,9 @@ class ErrorByK(Explorer):
         }
         return is_training, model, pd.DataFrame(errors, index=self.ks)
 
-    def _regions(self, model: KNNClassifier, ks: list[int]) -> dict[int, Array]:
-        return dict(zip(ks, model.predict_each_k(self.grid, ks), strict=True))
-
     def scene_key(self) -> float:
         """The top of the chart: the next tenth above every curve."""
-        highest = np.max([self.errors.max(axis=1), *self.earlier[-MOST_REMEMBERED:]])
+        highest = np.max([*self.errors.to_numpy().T, *self.earlier[-MOST_REMEMBERED:]])
         return float(np.ceil(highest * 10 + 0.1) / 10)
 
     def draw_scene(self) -> None:
@@ -115,9 +107,6 @@ class ErrorByK(Explorer):
 
     def draw(self) -> str:
         k, errors = self["k"], self.errors
-        if k not in self.regions:
-            wanted = [other for other in self.ks if other <= QUICK_K or k > QUICK_K]
-            self.regions = self._regions(self.model, wanted)
         shown = self.is_training != self["held_out"]
         plane.shade(self.map, self.data.box, self.regions[k])
         plane.points(self.map, self.data.xy[shown], self.data.labels[shown], 5)

@@ -64,7 +64,7 @@ class SearchPlayer(Explorer):
         super().__init__(
             self.map,
             alt="A search's trials on a map of the error of all weights, and each trial's error.",
-            pointer=self.map,
+            pointers=[self.map],
             search=controls.choice("Search", SEARCHES),
             seed=controls.choice("Seed", range(6)),
             trial=controls.Player("Trial", range(1, TRIALS + 1), TRIALS),

@@ -1,15 +1,16 @@
 """Weigh the features, and watch a word's neighbors change places."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
 from knnlab.explorers.frame import Explorer
-from knnlab.explorers.word_table import Reading, WordTable
-from knnlab.explorers.words import SIZE, WordExplorer
+from knnlab.explorers.word_frame import SIZE, Listing, WordExplorer
+from knnlab.explorers.word_table import Reading, Unreadable, WordTable
 from knnlab.plots import charts, mismatches
 from knnlab.plots.picture import panels
 from knnlab.plots.style import MUTED
@@ -32,7 +33,8 @@ def feature_weights(X: Any, y: Any, word: str | None = None, k: int = 1) -> Expl
 
 class WeightedWords(WordExplorer):
     def __init__(self, data: WordTable, word: str | None, k: int) -> None:
-        self.k, count = k, len(data.X)
+        count = len(data.X)
+        _, self.k = stops.for_k(k, 1, count)
         self.bars, listing = panels(2, width_ratios=[1, 7], size=SIZE)
         self.learned = lru_cache(1)(self._learn)
         self.fitted = lru_cache(len(FACTORS))(self._fit)
@@ -48,23 +50,28 @@ class WeightedWords(WordExplorer):
             feature=controls.choice("Multiply the weight of", features, len(features) - 1),
             factor=controls.slider("by", FACTORS, 1.0),
         )
+        with suppress(Unreadable):
+            for factor in FACTORS:
+                self._listing(factor)
 
     def columns(self) -> tuple[Any, ...]:
         return super().columns() + (TAG,) * bool(self["tags"])
 
     def draw_scene(self) -> None:
         mismatches.set_up(self.listing, self.columns())
-        charts.bar_rows(self.bars, self.columns(), 1.45, "weight")
+        charts.bar_rows(self.bars, self.columns(), 1.45, "weight", charts.BESIDE_A_MAP)
         self.bars.set_xticks([])
         self.bars.set_box_aspect(2.2)
 
     def draw_word(self, reading: Reading) -> str:
-        setting = self["word"], self["tags"], self["weights"]
-        model = self.fitted(*setting, self["feature"], self["factor"])
-        weights = model.feature_weights_
+        near = self._listing(self["factor"])
+        weights = near.model.feature_weights_
         texts = [f"{weight:.2f}" for weight in weights]
         charts.bar_lengths(self.bars, weights / (weights.max() or 1), MUTED, texts)
-        return self.draw_neighbors(model, self.learned(*setting)[0])[1]
+        return self.draw_neighbors(near, self.k)[1]
+
+    def _listing(self, factor: float) -> Listing:
+        return self.fitted(self["word"], self["tags"], self["weights"], self["feature"], factor)
 
     def _learn(self, word: str, tags: int, weights: str | None) -> tuple[Reading, Array]:
         reading = self.read(word)
@@ -78,8 +85,7 @@ class WeightedWords(WordExplorer):
 
     def _fit(
         self, word: str, tags: int, weights: str | None, feature: int, factor: float
-    ) -> KNNClassifier:
+    ) -> Listing:
         reading, learned = self.learned(word, tags, weights)
         chosen = learned * np.where(np.arange(len(learned)) == feature, factor, 1)
-        model = KNNClassifier(min(self.k, len(reading.X)), metric="overlap", feature_weights=chosen)
-        return model.fit(reading.X, reading.y)
+        return Listing(KNNClassifier(1, metric="overlap", feature_weights=chosen), reading)

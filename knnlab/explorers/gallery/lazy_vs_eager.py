@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
+from knnlab.explorers.answers import AnswersByK
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import plane, trees
@@ -31,22 +32,26 @@ def lazy_vs_eager(X: Any, y: Any, leaves: int = 8) -> Explorer:
 class TwoLearners(Explorer):
     def __init__(self, data: LabeledPoints, leaves: int) -> None:
         self.data, self.grid = data, plane.grid(data.xy).to_numpy()
-        self.ks = range(1, min(LARGEST_K, len(data.xy)) + 1)
+        self.ks, k = stops.for_k(1, LARGEST_K, len(data.xy))
         self.eager, self.lazy = panels(2, size=data.figure_size(430), sharey=True)
         sizes = {size: size for size in range(2, MOST_LEAVES + 1)} | {"any": 0}
         tools = {f"adds {name}": label for label, name in enumerate(data.classes)}
+        rarest = int(np.bincount(data.labels).argmin())  # the likeliest to make an exception
         super().__init__(
             self.eager,
             alt="The same points twice: a tree cuts the plane into boxes, kNN follows the points.",
-            pointer=self.eager,
+            pointers=[self.eager, self.lazy],
             leaves=controls.slider("Leaves", sizes, leaves, width=215),
-            k=controls.slider("k", self.ks, 1, width=170),
-            tool=controls.choice("A click", tools | {"moves the star": MOVES_THE_STAR}),
+            k=controls.slider("k", self.ks, k, width=170),
+            tool=controls.choice("A click", tools | {"moves the star": MOVES_THE_STAR}, rarest),
         )
 
     def start(self) -> None:
         self.query = self.data.box.mean(axis=0)
         self._learn(self.data.xy, self.data.labels)
+        self.by_k.prepare(self.ks)
+        for _, leaves in self.controls["leaves"].options:
+            self._tree(leaves)
 
     def on_press(self, point: Array) -> None:
         if self["tool"] == MOVES_THE_STAR:
@@ -58,13 +63,6 @@ class TwoLearners(Explorer):
         if self["tool"] == MOVES_THE_STAR:
             self.query = point
 
-    def _on_event(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
-        # Both panels show the same plane, so point at whichever one was pressed.
-        if event["kind"] == "press":
-            is_left = event["x"] * self.figure.bbox.width < self.lazy.bbox.x0 - 8
-            self.pointer = self.eager if is_left else self.lazy
-        super()._on_event(_, event, buffers)
-
     def draw_scene(self) -> None:
         for ax, title in ((self.eager, "Eager: a decision tree"), (self.lazy, "Lazy: kNN")):
             self.data.set_up(ax)
@@ -72,11 +70,11 @@ class TwoLearners(Explorer):
         self.lazy.set_ylabel("")
 
     def draw(self) -> str:
-        tree, tree_answers = self._tree()
-        knn_answers = self._knn_answers()
+        tree, tree_answers = self._tree(self["leaves"])
+        knn_answers = self.by_k[self["k"]]
         at_star = (
-            tree.predict([self.query])[0],
-            self.knn.predict_each_k([self.query], [self["k"]])[0, 0],
+            tree.predict(self.query[None].astype(np.float32), check_input=False)[0],
+            self.knn.predict_each_k(self.query[None], [self["k"]])[0, 0],
         )
         given, cells, wrong = len(self.data.xy), len(self.grid), []
         for ax, answers, label in zip(
@@ -106,17 +104,10 @@ class TwoLearners(Explorer):
         self.xy, self.labels, self.asked = xy, labels, np.vstack([self.grid, xy])
         self.knn = KNNClassifier(1, **self.data.settings).fit(xy, labels)
         self.by_leaves: dict[int, tuple[Any, Array]] = {}
-        self.by_k: dict[int, Array] = {}
+        self.by_k = AnswersByK(self.knn, self.asked, self.ks)
 
-    def _tree(self) -> tuple[Any, Array]:
-        if (leaves := self["leaves"]) not in self.by_leaves:
+    def _tree(self, leaves: int) -> tuple[Any, Array]:
+        if leaves not in self.by_leaves:
             tree = DecisionTreeClassifier(max_leaf_nodes=leaves or None, random_state=0)
             self.by_leaves[leaves] = tree, tree.fit(self.xy, self.labels).predict(self.asked)
         return self.by_leaves[leaves]
-
-    def _knn_answers(self) -> Array:
-        if (k := self["k"]) not in self.by_k:
-            # After a click, only this k matters. Once the slider moves, the others will too.
-            ks = self.ks if self.by_k else [k]
-            self.by_k = dict(zip(ks, self.knn.predict_each_k(self.asked, ks), strict=True))
-        return self.by_k[k]

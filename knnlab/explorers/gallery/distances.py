@@ -1,10 +1,12 @@
 """Change a column's unit and Minkowski's p, and watch the nearest neighbor change."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
+from knnlab.explorers.answers import Poll
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import balls, charts, plane
@@ -28,18 +30,25 @@ def distances(X: Any, y: Any, *, query: Any = None) -> Explorer:
 
 def units_to_try(spans: Array) -> dict[str, float]:
     """1, 3, 10, 30 and so on, far enough each way for either column to decide alone."""
-    even = np.log10(spans[1] / spans[0])
-    first, last = min(0, round(2 * even) - 4), max(0, round(2 * even) + 4)
-    units = [(3 if step % 2 else 1) * 10.0 ** (step // 2) for step in range(first, last + 1)]
+    even = 10 ** (round(2 * np.log10(spans[1] / spans[0])) / 2)
+    units = stops.round_numbers((1, 3), min(1, even / 110), max(1, even * 110))
     return {f"{unit:,g}": unit for unit in units}
+
+
+def mean_shares(gaps: Array, p: float) -> Array:
+    """Each column's share of a distance, as `explain` gives it, averaged over the rows."""
+    apart = gaps[gaps.any(axis=1)]
+    parts = (apart / apart.max(axis=1, keepdims=True)).round(12) ** p
+    return (parts / parts.sum(axis=1, keepdims=True)).sum(axis=0) / len(gaps)
 
 
 class UnitsAndP(Explorer):
     def __init__(self, data: LabeledPoints, query: Any) -> None:
         self.data = data
-        self.first_query = data.xy.mean(axis=0) if query is None else np.array(query, dtype=float)
+        self.first_query = data.checked_query(query)
         self.grid = plane.grid(data.xy).to_numpy()
-        self.fitted: dict[tuple[float, float], tuple[KNNClassifier, Array]] = {}
+        units = units_to_try(data.box[1] - data.box[0])
+        self.fitted = {key: self._fit(*key) for key in product(POWERS.values(), units.values())}
         self.map, self.ball, spare, self.shares = panels(
             2, 2, size=(820, 380), width_ratios=[7, 2], height_ratios=[3, 1]
         )
@@ -48,8 +57,8 @@ class UnitsAndP(Explorer):
         super().__init__(
             self.map,
             alt="Regions of the nearest neighbor, a ball around the query, and the unit ball.",
-            pointer=self.map,
-            unit=controls.slider("Vertical unit", units_to_try(data.box[1] - data.box[0]), 1.0),
+            pointers=[self.map],
+            unit=controls.slider("Vertical unit", units, 1.0),
             p=controls.slider("p", POWERS, 2.0),
         )
 
@@ -57,20 +66,17 @@ class UnitsAndP(Explorer):
         self.query = self.first_query
 
     def draw_scene(self) -> None:
-        plane.set_up(self.map, self.data.frame, equal=False)
-        plane.class_legend(self.map, list(self.data.classes))
+        self.data.set_up(self.map, true_distances=False)
         balls.set_up_unit_ball(self.ball)
-        charts.bar_rows(self.shares, self.data.frame.columns, 1.15)
+        charts.bar_rows(self.shares, self.data.frame.columns, 1.15, letters=charts.BESIDE_A_MAP)
         self.shares.set(xticks=[], title="Share of distances")
 
     def draw(self) -> str:
         p, units, data = self["p"], np.array([1, self["unit"]]), self.data
-        model, regions = self._fit(p, units)
-        query = [self.query / units]
-        everyone, winner = model.explain(query), int(model.predict_each_k(query, [1]).item())
-        distance = everyone["distance"].min()
-        rows = everyone.index[everyone["distance"] <= distance * (1 + 1e-9)].to_numpy()
-        shares = everyone[[f"share: {column}" for column in (0, 1)]].mean()
+        model, regions = self.fitted[p, self["unit"]]
+        poll = Poll(model, self.query[None] / units, data.labels)
+        distance, (rows, _, winner) = poll.distances[0], poll.vote(1, len(data.classes))
+        shares = mean_shares(np.abs(data.xy - self.query) / units, p)
 
         plane.shade(self.map, data.box, regions)
         size = 8 if len(data.xy) <= 60 else 5.5
@@ -90,10 +96,8 @@ class UnitsAndP(Explorer):
             f"{data.frame.columns[0]}.{tie}"
         )
 
-    def _fit(self, p: float, units: Array) -> tuple[KNNClassifier, Array]:
-        """The model for these settings and its regions, worked out on the first visit."""
-        if (key := (p, units[1])) not in self.fitted:
-            model = KNNClassifier(None, metric="minkowski", p=p)  # so that it explains every row
-            model.fit(self.data.xy / units, self.data.labels)
-            self.fitted[key] = model, model.predict_each_k(self.grid / units, [1])[0]
-        return self.fitted[key]
+    def _fit(self, p: float, unit: float) -> tuple[KNNClassifier, Array]:
+        """The model for these settings, and its regions."""
+        model = KNNClassifier(1, metric="minkowski", p=p)
+        model.fit(self.data.xy / (1, unit), self.data.labels)
+        return model, model.predict(self.grid / (1, unit)).astype(np.uint8)

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from knnlab.explorers import controls
+from knnlab.explorers import controls, stops
+from knnlab.explorers.answers import AnswersByK, Poll
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import charts, plane
 from knnlab.plots.picture import panels
-from knnlab.plots.style import INK, color
+from knnlab.plots.style import INK, color, rounded
 from knnlab.predictors import KNNClassifier
 from knnlab.table import Array
 
@@ -24,11 +25,13 @@ def neighbors(X: Any, y: Any, k: int = 5, *, query: Any = None, editable: bool =
 class Votes(Explorer):
     def __init__(self, data: LabeledPoints, k: int, query: Any, editable: bool) -> None:
         self.data = data
-        self.first_query = data.xy.mean(axis=0) if query is None else np.array(query, dtype=float)
-        self.ks = range(1, min(max(k, LARGEST_K), len(data.xy)) + 1)
+        self.first_query = data.checked_query(query)
+        self.ks, k = stops.for_k(k, LARGEST_K, len(data.xy))
         self.grid = plane.grid(data.xy).to_numpy()
+        self.first_regions = self._learn(data.xy, data.labels)
+        self.first_regions.prepare(self.ks)
         self.map, self.tally = panels(2, width_ratios=[7, 1], size=data.figure_size(600))
-        chosen = {"k": controls.slider("k", self.ks, min(k, self.ks[-1]), width=200)}
+        chosen = {"k": controls.slider("k", self.ks, k, width=200)}
         if editable:
             tools = ["moves the query", "moves a point", "relabels a point"]
             adders = {f"adds {name}": label for label, name in enumerate(data.classes)}
@@ -38,13 +41,13 @@ class Votes(Explorer):
         alt = (
             "Labeled points, a star joined to its nearest neighbors, and a bar of votes per class."
         )
-        super().__init__(self.map, alt=alt, pointer=self.map, **chosen)
+        super().__init__(self.map, alt=alt, pointers=[self.map], **chosen)
 
     def start(self) -> None:
         self.xy, self.labels = self.data.xy.copy(), self.data.labels.copy()
         self.query = self.first_query
         self.held: int | None = None
-        self.regions: dict[int, Array] = {}
+        self.regions = self.first_regions
 
     def on_press(self, point: Array) -> None:
         tool = self["tool"] if "tool" in self.controls else "moves the query"
@@ -60,11 +63,12 @@ class Votes(Explorer):
         else:
             self.xy, self.labels = np.vstack([self.xy, point]), np.append(self.labels, tool)
             self.held = len(self.xy) - 1
-        self.regions = {}
+        self.regions = self._learn(self.xy, self.labels)
 
     def on_drag(self, point: Array) -> None:
         if self.held is not None:
-            self.xy[self.held], self.regions = point, {}
+            self.xy[self.held] = point
+            self.regions = self._learn(self.xy, self.labels)
         elif "tool" not in self.controls or self["tool"] == "moves the query":
             self.query = point
 
@@ -76,37 +80,30 @@ class Votes(Explorer):
 
     def draw_scene(self) -> None:
         self.data.set_up(self.map)
-        charts.bar_rows(self.tally, self.data.classes, 1.1, "votes")
-        self.tally.set_xticks([])
-        self.tally.set_box_aspect(0.45 * len(self.data.classes) ** 0.8)
+        charts.vote_rows(self.tally, self.data.classes)
 
     def draw(self) -> str:
-        model = KNNClassifier(self["k"], **self.data.settings).fit(self.xy, self.labels)
-        voters = model.explain([self.query])
-        rows, winner = voters.index.to_numpy(), int(model.predict([self.query])[0])
-        votes = np.bincount(self.labels[rows], minlength=len(self.data.classes))
+        poll = Poll(self.regions.model, self.query[None], self.labels)
+        rows, votes, winner = poll.vote(self["k"], len(self.data.classes))
         if self["regions"]:
-            plane.shade(self.map, self.data.box, self._regions(model))
+            plane.shade(self.map, self.data.box, self.regions[self["k"]])
         if "cells" in self.controls and self["cells"]:
             plane.cell_borders(self.map, self.xy, self.data.units)
         size = 9 if len(self.data.xy) <= 60 else 6
         plane.points(self.map, self.xy, self.labels, size)
-        plane.ring(self.map, self.query, voters["distance"].max() * self.data.units)
+        plane.ring(self.map, self.query, poll.distances[len(rows) - 1] * self.data.units)
         plane.spokes(self.map, self.query, self.xy[rows])
         outline = {"markeredgecolor": INK, "markeredgewidth": 1.1}
         plane.points(self.map, self.xy[rows], self.labels[rows], size + 1, **outline)
         plane.query_mark(self.map, self.query, color(winner))
-        colors = [color(label) for label in range(len(votes))]
-        charts.bar_lengths(self.tally, votes / len(rows), colors, texts=votes)
-        return self._verdict(votes, winner) + self.data.note
+        charts.vote_lengths(self.tally, votes)
+        place = ", ".join(map(rounded, self.query, np.ptp(self.data.box, axis=0)))
+        return f"{self._verdict(votes, winner)}{self.data.note} The star is at ({place})."
 
-    def _regions(self, model: KNNClassifier) -> Array:
-        k = self["k"]
-        if k not in self.regions:
-            # While points move, only this k matters. Once the slider moves, the others will too.
-            ks = self.ks if self.regions else [k]
-            self.regions = dict(zip(ks, model.predict_each_k(self.grid, ks), strict=True))
-        return self.regions[k]
+    def _learn(self, xy: Array, labels: Array) -> AnswersByK:
+        return AnswersByK(
+            KNNClassifier(1, **self.data.settings).fit(xy, labels), self.grid, self.ks
+        )
 
     def _verdict(self, votes: Array, winner: int) -> str:
         name, count, most = self.data.classes[winner], votes.sum(), votes[winner]

@@ -1,0 +1,51 @@
+"""A fitted classifier's answers, kept so that a slider for k need not ask again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from knnlab.predictors import KNNClassifier
+from knnlab.table import Array
+
+STOPS_AT_ONCE = 5  # more would make the slider stall, and fewer would repeat the search too often
+WIDEST_SHARED = 32  # past this k, ranking the neighbors for several stops would stall it too
+
+
+class Poll:
+    """Every stored row, nearest to one query first. `labels` are their classes, as positions."""
+
+    def __init__(self, model: KNNClassifier, query: Any, labels: Array) -> None:
+        self.model, self.query = model, query
+        (self.distances,), (self.rows,) = model.kneighbors(query, len(labels))
+        self.labels = labels[self.rows]
+
+    def vote(self, k: int, class_count: int, k_counts: str = "rows") -> tuple[Array, Array, int]:
+        """The rows that vote, the votes for each class, and the winner."""
+        counted = self.distances if k_counts == "rows" else np.unique(self.distances)
+        count = np.searchsorted(self.distances, counted[:k][-1], side="right")
+        votes = np.bincount(self.labels[:count], minlength=class_count)
+        winner = votes.argmax()
+        if (votes == votes[winner]).sum() > 1:  # the tie rules are the model's
+            winner = self.model.predict_each_k(self.query, [count]).item()
+        return self.rows[:count], votes, int(winner)
+
+
+class AnswersByK:
+    """Index this by one of `ks` to get the predictions for all the `queries`."""
+
+    def __init__(self, model: KNNClassifier, queries: Array, ks: Sequence[int]) -> None:
+        self.model, self.queries, self.ks = model, queries, ks
+        self.known: dict[int, Array] = {}
+
+    def prepare(self, ks: Sequence[int]) -> None:
+        self.known.update(zip(ks, self.model.predict_each_k(self.queries, ks), strict=True))
+
+    def __getitem__(self, k: int) -> Array:
+        if k not in self.known:
+            # While rows are being changed, only this k matters. Once the slider moves, the stops
+            # around it will too.
+            first = self.ks.index(k) // STOPS_AT_ONCE * STOPS_AT_ONCE
+            around = self.ks[first : first + STOPS_AT_ONCE]
+            self.prepare(around if self.known and around[-1] <= WIDEST_SHARED else [k])
+        return self.known[k]

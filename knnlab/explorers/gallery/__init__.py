@@ -1,0 +1,1 @@
+"""One module per explorer, named after the function that makes it."""

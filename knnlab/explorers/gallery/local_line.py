@@ -1,0 +1,53 @@
+"""Predict a number by a weighted line through the k nearest rows."""
+
+from typing import Any
+
+import numpy as np
+
+from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth, Voters
+from knnlab.explorers.neighbor_curve_frame import NeighborCurve
+from knnlab.local_line import local_line as line_heights
+from knnlab.plots import regression
+from knnlab.plots.style import INK
+from knnlab.predictors import KNNRegressor
+
+LINE_STYLE = {"color": INK, "linewidth": 1.3, "zorder": 3}
+
+
+def local_line(
+    X: Any,
+    y: Any,
+    k: int = 4,
+    *,
+    bandwidth: str = "diameter",
+    query: float | None = None,
+    truth: Truth | None = None,
+) -> CurveExplorer:
+    """Slide a tricube-weighted line along the one column of X, and beyond both of its ends.
+
+    `bandwidth` is the tricube's d_max: "diameter", or "kth" as in LOWESS. `truth` and the
+    controls are those of `weighted_neighbors`.
+    """
+    return LocalLine(MeasuredPoints(X, y), k, "tricube", bandwidth, query, truth)
+
+
+class LocalLine(NeighborCurve):
+    picture = "Points, a straight line through the query's neighbors, and below them their weights."
+    curves = {"local regression": {"degree": 1}, "weighted mean": {"degree": 0}}
+    other_keys = {"line at the query": LINE_STYLE}
+    margin = 0.2
+
+    def draw_weights(self, model: KNNRegressor, voters: Voters) -> str:
+        x, y, weights = voters.x, voters.y, voters.weights
+        reach, overhang = np.append(x, self.query[0]), 0.04 * self.data.span
+        ends = np.array([reach.min() - overhang, reach.max() + overhang])
+        # The estimator's own fit, asked for its height at both ends with the same neighbors.
+        both_x, both_y, both_weights = (np.stack([values, values]) for values in (x, y, weights))
+        heights = line_heights(ends[:, None], both_x[:, None], both_y, both_weights, np.ones(1))
+        regression.curve(self.top, ends, heights, LINE_STYLE)
+        if np.ptp(x[weights > 0]) == 0:
+            slope = "A slope needs weight in two places, so the line is level."
+        else:
+            slope = f"The line's slope is {np.diff(heights)[0] / np.diff(ends)[0]:z.3g}."
+        mean = self.in_y(np.average(y, weights=weights))
+        return f"{slope} The weighted mean would say {mean}.{self.draw_stems(voters)}"

@@ -1,0 +1,74 @@
+"""What the word explorers share: a box to type in, and a list of the nearest words."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from knnlab import metrics
+from knnlab.explorers import controls
+from knnlab.explorers.answers import Poll
+from knnlab.explorers.frame import Explorer
+from knnlab.explorers.word_table import Reading, Unreadable, WordTable
+from knnlab.plots import mismatches
+from knnlab.predictors import KNNClassifier
+from knnlab.table import Array
+
+SIZE = (820, 340)
+
+
+class Listing(Poll):
+    """A word's poll, and the nearest rows as they are listed."""
+
+    def __init__(self, model: KNNClassifier, reading: Reading) -> None:
+        labels = reading.y.to_numpy()
+        super().__init__(model.fit(reading.X, labels), reading.query, labels)
+        rows = reading.X.iloc[self.rows[: mismatches.ROWS]]
+        self.names, self.values = rows.index.to_numpy(), rows.to_numpy(na_value="?")
+        self.word, self.asked = reading.query.index[0], reading.query.to_numpy(na_value="?")[0]
+        self.differs = np.array([metrics.differences(r, self.asked) > 0 for r in rows.to_numpy()])
+
+
+class WordExplorer(Explorer):
+    """An explorer with a control called `word`, and a panel that lists that word's neighbors."""
+
+    def __init__(self, data: WordTable, listing: Axes, word: str | None, **options: Any) -> None:
+        self.data, self.listing, self.read = data, listing, lru_cache(4)(data.read)
+        box = controls.text("Word", data.X.index[0] if word is None else word)
+        super().__init__(listing, word=box, **options)
+
+    def columns(self) -> tuple[Any, ...]:
+        """The features being compared. For an unknown word they are letters."""
+        try:
+            return tuple(self.read(self["word"]).X.columns)
+        except Unreadable:
+            return tuple(self.data.X.columns)
+
+    def scene_key(self) -> Hashable:
+        return self.columns()
+
+    def draw(self) -> str:
+        try:
+            reading = self.read(self["word"])
+        except Unreadable as advice:
+            return str(advice)
+        return self.draw_word(reading) + reading.note
+
+    def draw_word(self, reading: Reading) -> str:
+        raise NotImplementedError
+
+    def draw_neighbors(self, near: Listing, k: int, k_counts: str = "rows") -> tuple[Array, str]:
+        """List the nearest rows. Return the votes for each class, and the verdict in words."""
+        ax, classes, listed = self.listing, self.data.classes, slice(len(near.names))
+        voters, votes, winner = near.vote(k, len(classes), k_counts)
+        count = len(voters)
+        mismatches.query_line(ax, near.word, near.asked)
+        mismatches.marks(ax, near.differs)
+        mismatches.neighbor_lines(ax, near.names, near.values, near.distances[listed], count)
+        mismatches.class_column(ax, classes, near.labels[listed], count)
+        share = f"{votes[winner]:,} of {count:,} votes" if count > 1 else "the only vote"
+        if (votes == votes[winner]).sum() > 1:
+            return votes, f"A tie, with {share} each. The tie rule picks “{classes[winner]}”."
+        return votes, f"“{classes[winner]}” wins with {share}."
