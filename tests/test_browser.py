@@ -1,6 +1,8 @@
 """The course in a real browser, started as a learner starts it."""
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -68,3 +70,32 @@ def test_an_exercise_is_checked(lesson):
         editor.fill(f"def gap(a, b): return {body}\nex.measuring.check(gap)")
         editor.press("Control+Enter")
         expect(cell).to_contain_text(verdict)
+
+
+def test_every_kind_of_control_has_a_name_and_takes_the_keyboard(lab):
+    sources = [
+        "from knnlab import datasets, explorers\nX, y = datasets.iris()\nX, y = X[::5], y[::5]",
+        "explorers.neighbors(X.iloc[:, :2], y, k=3, editable=True)",
+        "explorers.weight_search(X.iloc[:, :3], y).set(trial=1)",
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = new_notebook(cells=list(map(new_code_cell, sources)), metadata=kernel)
+    nbformat.write(notebook, lab.server.directory / "keys.ipynb")
+    with lab.open("keys.ipynb") as lesson:
+        assert lesson.run_all().errors() == []
+        cell = lesson.cell(1)
+        slider, box = cell.get_by_role("slider", name="k"), cell.get_by_label("Regions")
+        slider.press("ArrowRight")
+        expect(slider).to_have_attribute("aria-valuetext", "4")
+        box.press("Space")
+        expect(box).to_be_checked()
+        cell.get_by_label("A click").press("ArrowDown")
+        expect(cell.locator("option:checked")).to_have_text("moves a point")
+        cell.get_by_role("button", name="Reset").press("Enter")
+        expect(box).not_to_be_checked()
+
+        cell = lesson.cell(2)
+        cell.get_by_role("button", name="Play or pause").press("Enter")
+        expect(cell.get_by_role("status")).not_to_contain_text("Trial 1:")
+        cell.get_by_role("button", name="Stop").press("Space")
+        expect(cell.get_by_role("status")).to_contain_text("Trial 1:")

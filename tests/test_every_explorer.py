@@ -89,6 +89,7 @@ def test_every_control_works_through_its_range(number):
         first = look(explorer)
         for name, control in explorer.controls.items():
             assert control.description, f"{name} has no label"
+            assert getattr(control, "index", 0) is not None, f"{name} starts blank"
             assert changes_the_picture(explorer, name), f"{name} changes nothing"
             explorer.reset()
             for value in stops(control):

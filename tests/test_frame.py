@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knnlab import explorers
+from knnlab import KNNClassifier, explorers
+from knnlab.explorers.answers import Poll
+from knnlab.explorers.gallery.distances import mean_shares
 
 X = pd.DataFrame({"<b>$x_1$ $^{": [0, 1, 2, 3], "日本語": [0, 1, 0, 1]})
 y = ["$a^{$", "$a^{$", "_b", "_b"]
@@ -57,3 +59,64 @@ def test_data_that_cannot_be_drawn_is_refused(table, message):
 def test_a_control_that_does_not_exist_is_refused():
     with pytest.raises(ValueError, match="no control 'kk'"):
         explorers.neighbors(X, y).set(kk=1)
+
+
+def test_a_value_that_a_control_does_not_offer_is_refused():
+    with pytest.raises(ValueError, match=r"no k=9. Use one of \[1, 2, 3, 4\]"):
+        explorers.neighbors(X, y).set(k=9)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"k": 0}, "not a count"),
+        ({"k": 2.5}, "not a count"),
+        *(({"query": query}, "two finite") for query in [3, (1, 2, 3), (1, np.nan), ("a", "b")]),
+    ],
+)
+def test_a_start_that_cannot_be_drawn_is_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        explorers.neighbors(X, y, **options)
+
+
+@pytest.mark.parametrize("k_counts", ["rows", "distances"])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_poll_agrees_with_the_classifier_where_much_ties(seed, k_counts):
+    random = np.random.default_rng(seed)
+    rows, labels, query = random.integers(4, size=(12, 2)), np.arange(12) % 3, [[1.5, 2]]
+    poll = Poll(KNNClassifier(1, metric="manhattan").fit(rows, labels), query, labels)
+    for k in range(1, 13):
+        model = KNNClassifier(k, metric="manhattan", k_counts=k_counts).fit(rows, labels)
+        voters, _, winner = poll.vote(k, 3, k_counts)
+        assert voters.tolist() == model.explain(query).index.tolist()
+        assert winner == model.predict(query)[0]
+
+
+@pytest.mark.parametrize("p", [1, 1.5, np.inf])
+def test_the_shares_of_a_distance_are_those_that_explain_gives(p):
+    rows = np.array([[0, 0], [1, 1], [2, 5], [4, 0]])
+    table = KNNClassifier(None, metric="minkowski", p=p).fit(rows, y).explain([[0, 0]])
+    assert mean_shares(rows, p) == pytest.approx(table[["share: 0", "share: 1"]].mean().tolist())
+
+
+def test_the_slider_shows_the_regions_of_the_edited_rows():
+    explorer = explorers.neighbors(X, y, k=1, editable=True).set(regions=True, tool=1)
+    explorer.press(0.2, 0.7).drag(0.4, 0.9)
+    for k in (3, 1, 4):
+        model = KNNClassifier(k, metric="euclidean").fit(
+            [*X.to_numpy(), [0.4, 0.9]], [0, 0, 1, 1, 1]
+        )
+        assert np.array_equal(explorer.set(k=k).regions[k], model.predict(explorer.grid))
+
+
+@pytest.mark.parametrize("make", [explorers.neighbors, explorers.noise_columns])
+def test_long_names_stay_inside_the_picture_and_apart(make):
+    names = ["Average monthly household spending on groceries", "顧客の年間平均購入金額" * 3]
+    table = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=names)
+    figure = make(table, [f"CUSTOMERS WHO LEFT IN THEIR MONTH {n % 10}" for n in range(30)]).figure
+    (legend,), ax = figure.legends, figure.axes[0]
+    assert len({text.get_text() for text in legend.get_texts()}) == 10
+    boxes = [part.get_window_extent() for part in (legend, ax, ax.xaxis.label, ax.yaxis.label)]
+    for box in boxes:
+        assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max)
+        assert box.count_overlaps(boxes) == 1

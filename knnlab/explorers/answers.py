@@ -9,7 +9,6 @@ from knnlab.predictors import KNNClassifier
 from knnlab.table import Array
 
 STOPS_AT_ONCE = 5  # more would make the slider stall, and fewer would repeat the search too often
-WIDEST_SHARED = 32  # past this k, ranking the neighbors for several stops would stall it too
 
 
 class Poll:
@@ -46,6 +45,5 @@ class AnswersByK:
             # While rows are being changed, only this k matters. Once the slider moves, the stops
             # around it will too.
             first = self.ks.index(k) // STOPS_AT_ONCE * STOPS_AT_ONCE
-            around = self.ks[first : first + STOPS_AT_ONCE]
-            self.prepare(around if self.known and around[-1] <= WIDEST_SHARED else [k])
+            self.prepare(self.ks[first : first + STOPS_AT_ONCE] if self.known else [k])
         return self.known[k]

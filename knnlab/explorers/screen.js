@@ -4,7 +4,8 @@ const SILENCE = "No answer yet. Wait for the running cell, or run this cell agai
 
 // Jupyter takes the arrow keys for moving between cells, unless an element asks to keep its keys.
 function keepKeys({ target }) {
-  const ours = ".knnlab-screen img, .knnlab-controls .noUi-handle";
+  const ours = `.knnlab-screen img,
+    :is(.knnlab-controls, .knnlab-workbench) :is(.noUi-handle, select, button)`;
   if (!target.matches?.(ours) || target.dataset.lmSuppressShortcuts) return;
   target.dataset.lmSuppressShortcuts = "true";
   // Shift+Enter, Ctrl+S and the like should still work, so hand those to the cell.

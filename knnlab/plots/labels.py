@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from math import ceil
+from math import ceil, inf
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,14 @@ from matplotlib.font_manager import FontProperties
 from knnlab.plots.style import INK, shortened, width_of
 from knnlab.table import Array
 
+WIDEST = 400  # pixels
 INDENT = 4  # pixels from a place to a text that is not centered on it
 
 
 class Labels(Artist):
     """A text at each place. `ax.text` lays each out anew, which takes a millisecond apiece.
 
-    A text that is wider than `room` pixels is shortened.
+    A text that is wider than `room`, in the units of the x axis, is shortened.
     """
 
     zorder = 4
@@ -29,7 +30,7 @@ class Labels(Artist):
         places: Any,
         texts: Iterable[Any],
         *,
-        room: float = 300,
+        room: float = inf,
         size: float = 9,
         color: str = INK,
         bold: bool = False,
@@ -37,24 +38,25 @@ class Labels(Artist):
     ) -> None:
         super().__init__()
         self.places, self.centered = np.reshape(places, (-1, 2)), centered
-        self.texts, self.look = [str(text) for text in texts], (room, size, color, bold)
+        self.texts, self.look = [str(text) for text in texts], (size, color, bold)
+        self.room = room
 
     def draw(self, renderer: Any) -> None:
         assert self.axes is not None
         context, pixels = renderer.new_gc(), self.axes.transData.transform(self.places)
+        room = round(min(WIDEST, self.room * self.axes.bbox.width / self.axes.viewLim.width))
         for (x, y), text in zip(pixels.tolist(), self.texts, strict=True):
-            image = _stamp(text, renderer.dpi, *self.look)
+            image = _stamp(text, renderer.dpi, room, *self.look)
             left = x - image.shape[1] / 2 if self.centered else x + INDENT
             renderer.draw_image(context, round(left), round(y - len(image) / 2), image)
         context.restore()
 
 
 @lru_cache(4096)
-def _stamp(text: str, dpi: float, room: float, size: float, color: str, bold: bool) -> Array:
+def _stamp(text: str, dpi: float, room: int, size: float, color: str, bold: bool) -> Array:
     """The text as pixels on a clear background, bottom row first."""
-    family = ["DejaVu Sans"] if text.isascii() else None  # looking up the other fonts takes time
-    font = FontProperties(family, size=size, weight="bold" if bold else "normal")
-    height, room = ceil(1.5 * size * dpi / 72), ceil(room * dpi / 100)
+    font = FontProperties(size=size, weight="bold" if bold else "normal")
+    height = ceil(1.5 * size * dpi / 72)
     canvas = RendererAgg(room + 2 * height, height, dpi)
     context = canvas.new_gc()
     context.set_foreground(color)

@@ -36,7 +36,7 @@ def set_up(ax: Axes, columns: Any) -> None:
 def query_line(ax: Axes, name: str, values: Any) -> None:
     centers, width = _cells(len(values))
     plane.query_mark(ax, (9, 0))
-    ax.add_artist(Labels((NAME, 0), [name], room=VALUES - NAME - 4, bold=True, centered=False))
+    ax.add_artist(Labels((NAME, 0), [name], room=VALUES - NAME - 6, bold=True, centered=False))
     places = [(x, 0) for x in centers]
     ax.add_artist(Labels(places, values, room=width - 6, bold=True))
 
@@ -59,7 +59,7 @@ def neighbor_lines(ax: Axes, rows: Array, values: Array, distances: Array, voter
     for part, ink in ((slice(voters), INK), (slice(voters, None), MUTED)):
         names = [(NAME, line) for line in lines[part]]
         numbers = [((DISTANCE + CLASS) / 2 - 4, line) for line in lines[part]]
-        ax.add_artist(Labels(names, rows[part], room=VALUES - NAME - 4, color=ink, centered=False))
+        ax.add_artist(Labels(names, rows[part], room=VALUES - NAME - 6, color=ink, centered=False))
         ax.add_artist(Labels(places[part], values[part].flat, room=width - 6, color=ink))
         ax.add_artist(Labels(numbers, [f"{d:.{digits}f}" for d in distances[part]], color=ink))
     if voters > len(rows):

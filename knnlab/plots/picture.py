@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from io import BytesIO
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -89,11 +90,15 @@ def legend_above(ax: Axes, handles: Sequence[Artist], labels: Sequence[Any]) -> 
     """Put the figure's one legend above its panels, where it hides no data."""
     figure = ax.figure
     figure.legends.clear()
-    widest = max(width_of(literal(label)) for label in labels)
-    fits = max(1, int(figure.bbox.width // (40 + 7 * widest)))
+    # Names are shortened until they fit on a few lines, so that the panels keep their room.
+    columns = min(ceil(len(labels) / 2), 4)
+    names = [
+        literal(label, min(40, int(figure.bbox.width / columns - 55) // 9)) for label in labels
+    ]
+    fits = max(columns, int(figure.bbox.width // (55 + 8 * max(map(width_of, names)))))
     figure.legend(
         handles,
-        [literal(label) for label in labels],
+        names,
         loc="outside upper center",
         ncols=min(len(labels), fits),
         handletextpad=0.4,

@@ -45,9 +45,11 @@ def set_up(ax: Axes, X: Any, equal: bool = True) -> None:
     if np.ndim(X) != 2 or np.shape(X)[1] != 2:
         raise ValueError(f"A plane shows two columns, but X has shape {np.shape(X)}. Choose two.")
     (left, bottom), (right, top) = limits(X)
-    across, up = (literal(name) for name in column_names(X))
+    across, up = map(literal, column_names(X), (36, 28))
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel=across, ylabel=up)
     ax.set_aspect("equal" if equal else "auto")
+    if max(-left, right) >= 10_000 or right - left < 0.05:  # long numbers would run together
+        ax.locator_params(axis="x", nbins=3)
 
 
 def _class_style(position: int, size: float) -> dict[str, Any]:

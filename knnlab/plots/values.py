@@ -46,8 +46,7 @@ class ValueMap:
         ) @ self.directions
         self.middle = (flat.max(axis=0) + flat.min(axis=0)) / 2
         self.zoom = ((BOX - 3.4 * CHIP) / np.maximum(np.ptp(flat, axis=0), 1e-9)).min()
-        longest = min(LONGEST_NAME, max(width_of(str(value)) for value in probabilities.index))
-        step = np.array([max(CHIP, 8 * longest), CHIP])
+        step = np.array([_room_for(probabilities.index), CHIP])
         across, up = (np.arange(s / 2, b - s / 2, s) for s, b in zip(step, BOX, strict=True))
         self.slots = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
 
@@ -58,6 +57,10 @@ class ValueMap:
         free = self.slots[cdist(self.slots, spots).min(axis=1) > 0.55 * CHIP]
         free = free if len(free) >= len(spots) else self.slots
         return spots, free[linear_sum_assignment(cdist(spots, free, "sqeuclidean"))[1]]
+
+
+def _room_for(names: Any) -> int:
+    return max(CHIP, 8 * min(LONGEST_NAME, max(width_of(str(name)) for name in names)))
 
 
 def set_up(ax: Axes, kinds: Any = ()) -> None:
@@ -76,7 +79,7 @@ def chips(ax: Axes, names: Any, spots: Array, places: Array, kinds: Array | None
     for kind in np.unique(kinds):
         ax.add_artist(Line2D(*places[kinds == kind].T, **_chip(kind, 18)))
     ax.add_artist(Line2D(*spots.T, linestyle="", marker="o", markersize=3.5, color=INK))
-    ax.add_artist(Labels(places, names, room=8 * LONGEST_NAME))
+    ax.add_artist(Labels(places, names, room=_room_for(names) + 2))
 
 
 def chosen(ax: Axes, places: Array) -> None:

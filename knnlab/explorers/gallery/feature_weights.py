@@ -17,7 +17,7 @@ from knnlab.plots.style import MUTED
 from knnlab.predictors import KNNClassifier
 from knnlab.table import Array
 
-WEIGHTS = {"equal": None, "information gain": "information_gain", "gain ratio": "gain_ratio"}
+WEIGHTS = {"equal": "equal", "information gain": "information_gain", "gain ratio": "gain_ratio"}
 FACTORS = (0.0, 0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0)
 TAG = "random tag"
 
@@ -73,19 +73,18 @@ class WeightedWords(WordExplorer):
     def _listing(self, factor: float) -> Listing:
         return self.fitted(self["word"], self["tags"], self["weights"], self["feature"], factor)
 
-    def _learn(self, word: str, tags: int, weights: str | None) -> tuple[Reading, Array]:
+    def _learn(self, word: str, tags: int, weights: str) -> tuple[Reading, Array]:
         reading = self.read(word)
         if tags:
             numbers = np.random.default_rng(0).permutation(len(reading.X) + 1) % tags
             first, *others = (f"#{number}" for number in numbers)
             query, X = reading.query.assign(**{TAG: first}), reading.X.assign(**{TAG: others})
             reading = replace(reading, query=query, X=X)
-        model = KNNClassifier(1, metric="overlap", feature_weights=weights)
+        setting = None if weights == "equal" else weights  # a menu shows None as a blank
+        model = KNNClassifier(1, metric="overlap", feature_weights=setting)
         return reading, model.fit(reading.X, reading.y).feature_weights_
 
-    def _fit(
-        self, word: str, tags: int, weights: str | None, feature: int, factor: float
-    ) -> Listing:
+    def _fit(self, word: str, tags: int, weights: str, feature: int, factor: float) -> Listing:
         reading, learned = self.learned(word, tags, weights)
         chosen = learned * np.where(np.arange(len(learned)) == feature, factor, 1)
         return Listing(KNNClassifier(1, metric="overlap", feature_weights=chosen), reading)

@@ -96,10 +96,10 @@ class ValuePairs(Explorer):
         for ax, value in zip(self.bars, pair, strict=True):
             count = counts.get(value, 0)
             seen = f"{count:,} row{'s' * int(count != 1)}"
-            line = len(shares.columns) / 10
+            line = 18 * len(shares.columns) / ax.bbox.height
             for text, up, bold in ((self.names[value], 2, True), (seen, 0.9, False)):
                 place = (0, -0.6 - up * line)
-                ax.add_artist(Labels(place, [text], room=95, bold=bold, centered=False))
+                ax.add_artist(Labels(place, [text], room=1.55, bold=bold, centered=False))
             if count:
                 lengths = shares.to_numpy()[shares.index.get_loc(value)]
                 charts.bar_lengths(ax, lengths, MUTED, [f"{share:.2f}" for share in lengths])
