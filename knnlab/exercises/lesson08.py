@@ -117,6 +117,11 @@ def takes_one_match(distances: Numbers, targets: Numbers) -> float:
     return targets[list(distances).index(0)]
 
 
+def counts_everyone_at_zero(distances: Numbers, targets: Numbers) -> float:
+    """When a distance is 0, you take the mean of all the targets. Use only the exact matches."""
+    return inverse_mean(distances, targets) if all(distances) else float(np.mean(targets))
+
+
 def neighbor_lists(random: Random) -> Iterator[tuple[list[Any], list[Any]]]:
     yield from [([1, 4], [10, 20]), ([0, 2], [10, 20]), ([0, 0, 1], [10, 20, 60])]
     for count, exact in [(1, 0), (3, 0), (5, 0), (4, 1), (6, 2)]:
@@ -135,6 +140,7 @@ averaging = Exercise(
         raises_at_zero,
         gives_nan_at_zero,
         takes_one_match,
+        counts_everyone_at_zero,
     ],
     hints=[
         "Start with the usual case: the sum of target / d, divided by the sum of 1 / d.",
@@ -150,10 +156,14 @@ def jump_query() -> float:
 
 
 def why_no_jump(query: float) -> str | None:
+    if np.ndim(query):
+        return "Give one number: the x at which the curve jumps."
     X, y = datasets.wave(15, seed=2)
     x = np.sort(X["x"])
     swaps = (x[:-5] + x[5:]) / 2  # where one of the five neighbors makes way for another
     place = swaps[np.abs(swaps - float(query)).argmin()]
+    if 0.05 < abs(place - float(query)) <= 0.15:
+        return "There is a jump close by, but not within 0.05. The arrow keys take small steps."
     if not abs(place - float(query)) <= 0.05:
         return "The curve is unbroken there. Watch the stems: it jumps when one is replaced."
     model = KNNRegressor(5, metric="euclidean", weights="inverse").fit(X, y)
@@ -165,7 +175,7 @@ jumping = Challenge(
     jump_query,
     objection=why_no_jump,
     hints=[
-        "Set k to 5 and Weights to 1 / d. Look for a long upright piece of the curve.",
+        "Set k to 5 and Weights to 1 / d. Look for an upright piece between x = 5 and 7.",
         "Put the star on it, and read its x under the picture. The arrow keys take small steps.",
     ],
     takeaway="One row left the neighbors there and another came in, each with a weight above 0.",
@@ -198,6 +208,17 @@ def cubes_only_outside(query: float, rows: Numbers) -> Any:
     return (1 - _ratios(query, rows)) ** 3
 
 
+def keeps_the_sign(query: float, rows: Numbers) -> Any:
+    """No weight can be above 1. A distance is never negative, even to a row on the left."""
+    return (1 - (np.subtract(rows, query) / np.ptp([*rows, query])) ** 3) ** 3
+
+
+def gives_shares(query: float, rows: Numbers) -> Any:
+    """Those are the neighbors' shares of the total. Give the weights themselves, undivided."""
+    weights = np.array(tricube_weights(query, rows))
+    return weights / weights.sum()
+
+
 def other_rows(random: Random) -> dict[str, Any]:
     query = int(random.integers(10, 30))
     left, near, far = random.integers([2, 1, 5], [8, 5, 10]).tolist()
@@ -211,7 +232,7 @@ tricubing = Calculation(
     given={"query": 10, "rows": [6, 12, 16]},
     vary=other_rows,
     tolerance=0.0051,
-    mistakes=[uses_the_kth, cubes_once, cubes_only_outside],
+    mistakes=[uses_the_kth, cubes_once, cubes_only_outside, keeps_the_sign, gives_shares],
     hints=[
         "Mark the query and the neighbors on a line. How far apart are the outermost two?",
         "For each neighbor, work out `(1 - (d / d_max) ** 3) ** 3`, with d measured to the query.",
@@ -249,6 +270,11 @@ def names_the_winner(classes: list[str], weights: Numbers) -> str:
     return max(totals, key=lambda name: totals[name])
 
 
+def divides_by_the_total(classes: list[str], weights: Numbers) -> dict[str, float]:
+    """Those are shares, as `predict_proba` gives. Return the totals themselves, undivided."""
+    return class_totals(classes, [weight / sum(weights) for weight in weights])
+
+
 def weighted_ballots(random: Random) -> Iterator[tuple[list[str], list[float]]]:
     yield ["A", "B", "A"], [0.5, 1, 0.25]
     for count in (1, 4, 6, 9):
@@ -259,7 +285,13 @@ def weighted_ballots(random: Random) -> Iterator[tuple[list[str], list[float]]]:
 tallying = Exercise(
     class_totals,
     inputs=weighted_ballots,
-    mistakes=[counts_heads, keeps_the_last, averages_weights, names_the_winner],
+    mistakes=[
+        counts_heads,
+        keeps_the_last,
+        averages_weights,
+        names_the_winner,
+        divides_by_the_total,
+    ],
     hints=[
         "Start every class at 0. Then go through the neighbors, and add each weight to its class.",
         "`for name, weight in zip(classes, weights):` goes through both lists in step.",
