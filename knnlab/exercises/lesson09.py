@@ -99,6 +99,11 @@ def uses_the_rectangle(query: float, h: float, x: Numbers, y: Numbers) -> float:
     return np.average(y, weights=_triangle(query, h, x) > 0)
 
 
+def divides_by_the_rows(query: float, h: float, x: Numbers, y: Numbers) -> float:
+    """You divided by the number of rows. Divide by the sum of the weights."""
+    return skips_the_division(query, h, x, y) / len(x)
+
+
 def other_window(random: Random) -> dict[str, Any]:
     query = int(random.integers(10, 30))
     x = query + random.integers([-4, -1, 2, 6], [-1, 2, 5, 8])
@@ -112,7 +117,7 @@ one_window = Calculation(
     given={"query": 10, "h": 5, "x": [7, 9, 14, 16], "y": [20, 50, 90, 30]},
     vary=other_window,
     tolerance=0.051,
-    mistakes=[keeps_negative_weights, skips_the_division, uses_the_rectangle],
+    mistakes=[keeps_negative_weights, skips_the_division, uses_the_rectangle, divides_by_the_rows],
     hints=[
         "Find each row's distance d to the query, then its weight: 1 - d / h, or 0 if d > h.",
         "Multiply each target by its weight and add them up. Divide by the sum of the weights.",
@@ -154,6 +159,21 @@ def returns_the_sum(x: Numbers, y: Numbers, q: float, h: float) -> float:
     return _bell(x, q, h) @ y
 
 
+def loses_the_minus(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """Your weights grow with distance. The exponent needs a minus sign, outside the square."""
+    return np.average(y, weights=1 / _bell(x, q, h))
+
+
+def squares_the_two(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """Your bell is too wide. You divide by (2h)², but only h is squared: `2 * h**2`."""
+    return gaussian_mean(x, y, q, h * 2**0.5)
+
+
+def leaves_d_unsquared(x: Numbers, y: Numbers, q: float, h: float) -> float:
+    """Your exponent has the distance itself. Square it."""
+    return np.average(y, weights=np.exp(-np.abs(np.subtract(x, q)) / (2 * h**2)))
+
+
 def rows_and_widths(random: Random) -> Iterator[tuple[list[float], list[float], float, float]]:
     yield [0, 2], [10, 20], 0, 2
     for count, h in [(3, 0.5), (5, 1.5), (8, 3), (12, 0.8)]:
@@ -164,7 +184,16 @@ def rows_and_widths(random: Random) -> Iterator[tuple[list[float], list[float], 
 smoothing = Exercise(
     gaussian_mean,
     inputs=rows_and_widths,
-    mistakes=[drops_the_two, leaves_h_unsquared, multiplies_by_h, divides_by_n, returns_the_sum],
+    mistakes=[
+        drops_the_two,
+        leaves_h_unsquared,
+        multiplies_by_h,
+        divides_by_n,
+        returns_the_sum,
+        loses_the_minus,
+        squares_the_two,
+        leaves_d_unsquared,
+    ],
     hints=[
         "Three steps: every row's distance to q, every row's weight, and the weighted mean.",
         "With `d = np.array(x) - q`, the weights are `np.exp(-(d**2) / (2 * h**2))`.",
@@ -200,6 +229,17 @@ def returns_the_error(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) 
     return _mean_errors(model, X, y, candidates).min()
 
 
+def returns_the_position(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> int:
+    """That is the winner's position in the list. Return the bandwidth: `idxmin`, not `argmin`."""
+    return _mean_errors(model, X, y, candidates).argmin()
+
+
+def trusts_one_fold(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """You pick the single luckiest fold. Average each bandwidth's folds first, with `groupby`."""
+    scores = cross_validate(model, X, y, bandwidth=candidates)
+    return scores.groupby("bandwidth")["error"].min().idxmin()
+
+
 def noisy_waves(random: Random) -> Iterator[tuple[KNNRegressor, Any, Any, list[float]]]:
     model = KNNRegressor(None, metric="euclidean", weights="gaussian")
     for rows, noise in [(20, 0.2), (30, 1.5), (60, 0.6), (40, 0.9)]:
@@ -210,7 +250,13 @@ def noisy_waves(random: Random) -> Iterator[tuple[KNNRegressor, Any, Any, list[f
 tuning = Exercise(
     best_bandwidth,
     inputs=noisy_waves,
-    mistakes=[takes_the_narrowest, takes_the_worst, returns_the_error],
+    mistakes=[
+        takes_the_narrowest,
+        takes_the_worst,
+        returns_the_error,
+        returns_the_position,
+        trusts_one_fold,
+    ],
     hints=[
         "`cross_validate(model, X, y, cv=10, bandwidth=candidates)` gives a row for each "
         "bandwidth and fold. Average the folds before you compare.",
@@ -239,6 +285,21 @@ def takes_the_mean_gap(x: Numbers) -> float:
     return np.diff(np.sort(x)).mean() / 2
 
 
+def measures_unsorted_gaps(x: Numbers) -> float:
+    """Rows that are stored next to each other need not be neighbors. Sort them first."""
+    return np.abs(np.diff(x)).max() / 2
+
+
+def spans_all_rows(x: Numbers) -> float:
+    """That width is safe, but a smaller one will do. A window needs to reach only one row."""
+    return np.ptp(x) / 2
+
+
+def takes_the_smallest_gap(x: Numbers) -> float:
+    """That bridges only the narrowest gap. The window must not be empty in the widest either."""
+    return np.diff(np.sort(x)).min() / 2
+
+
 def scattered_rows(random: Random) -> Iterator[tuple[list[int]]]:
     yield from [([1, 2, 8],), ([9, 1, 5, 2],)]
     for count in (2, 5, 8, 12):
@@ -248,7 +309,14 @@ def scattered_rows(random: Random) -> Iterator[tuple[list[int]]]:
 covering = Exercise(
     safe_bandwidth,
     inputs=scattered_rows,
-    mistakes=[spans_the_gap, skips_sorting, takes_the_mean_gap],
+    mistakes=[
+        spans_the_gap,
+        skips_sorting,
+        takes_the_mean_gap,
+        measures_unsorted_gaps,
+        spans_all_rows,
+        takes_the_smallest_gap,
+    ],
     hints=[
         "Draw rows at 1, 2 and 8 on a line. Which query between them is farthest from any row?",
         "It is in the middle of the widest gap. `np.diff(np.sort(x))` lists the gaps.",
