@@ -37,7 +37,7 @@ forecast = Question(
 few_neighbors = Question(
     "On Engel's noisy households, which has the lower cross-validated error at k = 4?",
     right(
-        "The weighted mean, by far",
+        "The weighted mean, since four rows cannot fix a slope",
         "Four households with nearly the same income can tilt a line almost anywhere. A mean "
         "at least stays among their targets.",
     ),
@@ -47,7 +47,7 @@ few_neighbors = Question(
         "is nearly all noise.",
     ),
     wrong(
-        "The line, since it can always choose a slope of 0",
+        "The line, since at worst it can choose a slope of exactly 0",
         "That makes it fit the neighbors at least as well. It says nothing about a new row, as "
         "training error in lesson 06 did not.",
     ),
@@ -74,6 +74,16 @@ def halves_k(rise: float, k: int, ahead: int) -> float:
     return rise * (k / 2 + ahead)
 
 
+def counts_years(rise: float, k: int, ahead: int) -> float:
+    """That is how many years the mean lags behind. Multiply by the rise per year."""
+    return shortfall(1, k, ahead)
+
+
+def uses_the_oldest_row(rise: float, k: int, ahead: int) -> float:
+    """That is how far the oldest neighbor is behind. The mean is at the middle of the k rows."""
+    return rise * (k - 1 + ahead)
+
+
 def other_trend(random: Random) -> dict[str, Any]:
     rise, k, ahead = random.integers([2, 3, 2], [9, 12, 15]).tolist()
     return {"rise": rise / 2, "k": k, "ahead": ahead}
@@ -87,7 +97,13 @@ lagging = Calculation(
     given={"rise": 2, "k": 7, "ahead": 5},
     vary=other_trend,
     tolerance=0.051,
-    mistakes=[starts_from_the_last_row, stops_at_the_last_row, halves_k],
+    mistakes=[
+        starts_from_the_last_row,
+        stops_at_the_last_row,
+        halves_k,
+        counts_years,
+        uses_the_oldest_row,
+    ],
     hints=[
         "Call the last measurement 0. Write down the k latest, and take their mean.",
         "That mean is the level in the middle of the k years. How long before the query is that?",
@@ -133,6 +149,23 @@ def squares_the_weights(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
     return line_at(x, y, [weight**2 for weight in v], q)
 
 
+def slopes_without_weights(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
+    """Your center is right, but your slope ignores the weights. Put `v` in both of its sums."""
+    x_mean, y_mean = np.average(x, weights=v), np.average(y, weights=v)
+    dx, dy = np.subtract(x, x_mean), np.subtract(y, y_mean)
+    return y_mean + dx @ dy / (dx @ dx) * (q - x_mean)
+
+
+def returns_the_slope(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
+    """That is the slope. Use it to walk from the center to the query, and return the height."""
+    return _slope(x, y, v)
+
+
+def walks_backward(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
+    """You walk away from the query. The step is q minus mean x, in that order."""
+    return 2 * stays_level(x, y, v, q) - line_at(x, y, v, q)
+
+
 def weighted_rows(random: Random) -> Iterator[tuple[list[float], list[float], list[float], float]]:
     yield [0, 2, 3], [1, 5, 4], [0.5, 0.5, 1], 4
     for count in (2, 4, 5, 8):
@@ -152,6 +185,9 @@ fitting = Exercise(
         walks_from_zero,
         centers_without_weights,
         squares_the_weights,
+        slopes_without_weights,
+        returns_the_slope,
+        walks_backward,
     ],
     hints=[
         "Follow the three steps: the two weighted means, the slope, the height at q.",
@@ -223,6 +259,11 @@ def keeps_only_neighbors(x: Numbers, q: float, k: int) -> Any:
     return kernels.tricube(d, d[-1])
 
 
+def keeps_the_sign(x: Numbers, q: float, k: int) -> Any:
+    """Rows left of the query get more than 1 from you. A distance is `abs(x - q)`."""
+    return kernels.tricube(np.subtract(x, q), np.sort(_distances(x, q))[k - 1])
+
+
 def rows_and_counts(random: Random) -> Iterator[tuple[list[float], float, int]]:
     yield [2, -1, 5], 0, 2
     for count, k in [(5, 3), (6, 4), (9, 5), (12, 8)]:
@@ -239,6 +280,7 @@ windowing = Exercise(
         reaches_every_row,
         sorts_the_weights,
         keeps_only_neighbors,
+        keeps_the_sign,
     ],
     hints=[
         "Find every row's distance to q. Sort a copy of them to read off the k-th smallest.",
