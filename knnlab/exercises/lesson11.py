@@ -16,19 +16,23 @@ Weights = list[float]
 Error = Callable[[Weights], float]
 Moves = list[tuple[int, float]]
 
-all_doubled = Question(
-    "You double the weight of every feature. What happens to the error of 5-NN?",
+same_error = Question(
+    "Three features have the weights (1, 2, 4). Which weights are sure to give the same error, "
+    "and so would be a wasted trial?",
     wrong(
-        "It rises, because the noise now counts twice",
-        "The noise does count twice, but so do the flipper and the bill. Its share is the same.",
+        "(2, 3, 5)",
+        "Adding 1 changes the balance: the last feature had 4 times the first one's say, and now "
+        "has 2.5 times.",
     ),
     right(
-        "Nothing, because the neighbors stay the same",
-        "Every distance grows by the same factor, so the same five birds are nearest.",
+        "(1/4, 1/2, 1)",
+        "As in lesson 07, only the ratios matter. Every distance is halved, so the same birds "
+        "are nearest.",
     ),
     wrong(
-        "It falls, because the species move farther apart",
-        "They do, and the birds within a species move apart by just the same factor.",
+        "(1, 4, 16)",
+        "The features keep their order, but the last has gained on the others, and can bring "
+        "different birds near.",
     ),
 )
 
@@ -52,7 +56,7 @@ perfect_score = Question(
     "On 25 birds, a search finds weights with a cross-validated error of 0. What do you expect "
     "on new birds?",
     right(
-        "Clearly more than 0: the search chose by that score",
+        "Quite possibly 10% or more: the search chose by that score",
         "Of a hundred tries, some suit these 25 birds by luck, and the search picks the luckiest.",
     ),
     wrong(
@@ -60,8 +64,8 @@ perfect_score = Question(
         "True of each single trial. But all 25 birds had a say in which trial won.",
     ),
     wrong(
-        "About 0: ten weights are too few to memorize anything",
-        "Ten weights with nine sizes each make billions of combinations, against 25 birds.",
+        "At most 4%: luck can hide one bird in 25, but no more",
+        "The search has billions of combinations to choose from. Some suit several birds by luck.",
     ),
 )
 
@@ -110,6 +114,13 @@ def refuses_level_moves(error: Error, weights: Weights, moves: Moves) -> Weights
     return weights
 
 
+def adds_the_factor(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """You add the factor to the weight. A move multiplies by it."""
+    for j, factor in moves:
+        weights = climb(error, weights, [(j, 1 + factor / weights[j])])
+    return weights
+
+
 def slopes(random: Random) -> Iterator[tuple[Error, Weights, Moves]]:
     yield Bowl([4, 1]), [1.0, 1.0], [(0, 2), (1, 2)]
     yield Bowl([3, 1]), [2.0, 1.0], [(0, 2)]
@@ -122,7 +133,13 @@ def slopes(random: Random) -> Iterator[tuple[Error, Weights, Moves]]:
 climbing = Exercise(
     climb,
     inputs=slopes,
-    mistakes=[takes_every_move, climbs_upward, compares_with_the_start, refuses_level_moves],
+    mistakes=[
+        takes_every_move,
+        climbs_upward,
+        compares_with_the_start,
+        refuses_level_moves,
+        adds_the_factor,
+    ],
     hints=[
         "Loop with `for j, factor in moves`. Each time, make a candidate, and compare two errors.",
         "`candidate = list(weights)` makes a copy. Multiply `candidate[j]` by the factor, and set "
@@ -152,6 +169,13 @@ def multiplies(current: float, candidate: float, hot: float, cold: float) -> lis
     return chances(current, candidate, 1 / hot, 1 / cold)
 
 
+def gives_the_chance_to_stay(
+    current: float, candidate: float, hot: float, cold: float
+) -> list[float]:
+    """Those are the chances of staying. The formula gives the chance of moving as it stands."""
+    return [1 - chance for chance in chances(current, candidate, hot, cold)]
+
+
 def other_errors(random: Random) -> dict[str, Any]:
     current, rise, hot = random.integers([8, 1, 5], [20, 4, 10]).tolist()
     errors = {"current": current / 100, "candidate": (current + rise) / 100}
@@ -166,7 +190,7 @@ cooling = Calculation(
     given={"current": 0.12, "candidate": 0.15, "hot": 0.06, "cold": 0.01},
     vary=other_errors,
     tolerance=0.0051,
-    mistakes=[uses_the_error_itself, loses_the_minus, multiplies],
+    mistakes=[uses_the_error_itself, loses_the_minus, multiplies, gives_the_chance_to_stay],
     hints=[
         "First find the rise: the candidate's error minus the current one.",
         "`math.exp(-rise / T)` gives the chance. Work it out once for each temperature.",
@@ -194,6 +218,11 @@ def tosses_once(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
     return mother if coins[0] else father
 
 
+def copies_the_mother(mother: Weights, father: Weights, coins: list[bool]) -> Weights:
+    """Your child is always the mother. `if coins` is true for any list: ask `coins[j]` instead."""
+    return mother
+
+
 def couples(random: Random) -> Iterator[tuple[Weights, Weights, list[bool]]]:
     yield [1.0, 0.25], [0.5, 1.0], [True, False]
     for count in (3, 4, 6, 10):
@@ -204,7 +233,7 @@ def couples(random: Random) -> Iterator[tuple[Weights, Weights, list[bool]]]:
 breeding = Exercise(
     child,
     inputs=couples,
-    mistakes=[swaps_the_parents, averages, tosses_once],
+    mistakes=[swaps_the_parents, averages, tosses_once, copies_the_mother],
     hints=[
         "Go through the positions `j`, and let `coins[j]` choose `mother[j]` or `father[j]`.",
         "`a if coin else b` makes one choice. `np.where(coins, mother, father)` makes them all.",
@@ -230,9 +259,13 @@ def lucky_weights() -> list[float]:
 def why_not_lucky(weights: Any) -> str | None:
     if isinstance(weights, tuning.History):
         return "That is the whole history of a search. Hand in its `.best_weights`."
+    if np.isscalar(weights):
+        return "That is one number. Hand in the ten weights: a search's `.best_weights`."
     if (error := team_objective()(weights)) <= CONVINCING:
         return None
-    return f"Those weights have a CV error of {error:.0%}. Try more trials, or another seed."
+    return (
+        f"Those weights have a CV error of {error:.0%}. Give a search more trials, or another seed."
+    )
 
 
 fooling = Challenge(

@@ -57,7 +57,8 @@ def test_another_seed_gives_another_ranking():
         error_on_new_birds(search(objective, seed=4).best_weights) for search in SEARCHES
     )
     assert hill < annealed < evolved < error_on_new_birds(None) / 2
-    assert objective([2] * 10) == objective([1] * 10)
+    three = tuning.Objective(KNNClassifier(), X.iloc[:, :3], y)
+    assert three([1, 2, 4]) == three([1 / 4, 1 / 2, 1]) != three([1, 4, 16])
 
     learned = tuning.evolution(objective).best_weights
     ours, stretch = KNNClassifier(feature_weights=learned).fit(X, y), learned**0.5 / np.ptp(X, 0)
