@@ -87,6 +87,11 @@ def asks_only_the_nearest(classes: list[str], neighbors: list[list[int]]) -> lis
     return survivors(classes, [near[:1] for near in neighbors])
 
 
+def returns_the_classes(classes: list[str], neighbors: list[list[int]]) -> list[str]:
+    """You keep the right rows, but return their classes. Return their positions."""
+    return [classes[row] for row in survivors(classes, neighbors)]
+
+
 def neighborhoods(random: Random) -> Iterator[tuple[list[str], list[list[int]]]]:
     yield ["A", "B", "A", "A"], [[1, 2, 3], [0, 2, 3], [1, 3, 0], [2, 1, 0]]
     for count, k in [(5, 1), (6, 3), (8, 3), (10, 5), (12, 5)]:
@@ -98,7 +103,7 @@ def neighborhoods(random: Random) -> Iterator[tuple[list[str], list[list[int]]]]
 editing = Exercise(
     survivors,
     inputs=neighborhoods,
-    mistakes=[returns_the_dropped, wants_every_vote, asks_only_the_nearest],
+    mistakes=[returns_the_dropped, wants_every_vote, asks_only_the_nearest, returns_the_classes],
     hints=[
         "For each row, look up its neighbors' classes, and count how many equal its own.",
         "`[classes[i] for i in neighbors[row]]` lists the votes, and a list has a `.count` method.",
@@ -119,9 +124,9 @@ def condensed(xs: list[float], classes: list[str]) -> set[int]:
     return kept
 
 
-def makes_one_pass(xs: list[float], classes: list[str], when_right: bool = False) -> set[int]:
-    """You stop after one pass. A row added late can spoil an earlier answer, so go around again."""
-    kept = {0}
+def _one_pass(
+    xs: list[float], classes: list[str], kept: set[int], when_right: bool = False
+) -> set[int]:
     for row, x in enumerate(xs):
         _, nearest = min((abs(xs[i] - x), i) for i in kept)
         if (classes[nearest] == classes[row]) == when_right:
@@ -129,9 +134,24 @@ def makes_one_pass(xs: list[float], classes: list[str], when_right: bool = False
     return kept
 
 
+def makes_one_pass(xs: list[float], classes: list[str]) -> set[int]:
+    """You stop after one pass. A row added late can spoil an earlier answer, so go around again."""
+    return _one_pass(xs, classes, {0})
+
+
+def makes_two_passes(xs: list[float], classes: list[str]) -> set[int]:
+    """Two passes are not always enough. Repeat until a whole pass adds nothing."""
+    return _one_pass(xs, classes, makes_one_pass(xs, classes))
+
+
 def keeps_the_easy_rows(xs: list[float], classes: list[str]) -> set[int]:
     """You add the rows that are already classified correctly. Add the ones that are not."""
-    return makes_one_pass(xs, classes, when_right=True)
+    return _one_pass(xs, classes, {0}, when_right=True)
+
+
+def returns_the_values(xs: list[float], classes: list[str]) -> set[float]:
+    """You keep the right rows, but return their values. Return their positions."""
+    return {xs[row] for row in condensed(xs, classes)}
 
 
 def asks_every_row(xs: list[float], classes: list[str]) -> set[int]:
@@ -142,6 +162,7 @@ def asks_every_row(xs: list[float], classes: list[str]) -> set[int]:
 def lines_of_rows(random: Random) -> Iterator[tuple[list[float], list[str]]]:
     yield [1.0, 2.0, 9.0], ["A", "A", "B"]
     yield [1.0, 5.0, 6.0, 9.0], ["A", "A", "B", "B"]
+    yield [27.0, 10.0, 0.0, 9.0, 12.0], ["B", "B", "A", "A", "B"]  # adds a row in the third pass
     for count in (5, 8, 10, 12):
         # No one of these lies halfway between two others, so no distances are tied.
         xs = random.permutation([0, 1, 3, 4, 9, 10, 12, 13, 27, 28, 30, 31])[:count] * 1.0
@@ -151,7 +172,13 @@ def lines_of_rows(random: Random) -> Iterator[tuple[list[float], list[str]]]:
 condensing = Exercise(
     condensed,
     inputs=lines_of_rows,
-    mistakes=[makes_one_pass, keeps_the_easy_rows, asks_every_row],
+    mistakes=[
+        makes_one_pass,
+        makes_two_passes,
+        keeps_the_easy_rows,
+        returns_the_values,
+        asks_every_row,
+    ],
     hints=[
         "Put a `for` loop over the rows inside a `while` loop that runs until a pass adds nothing.",
         "`min(kept, key=lambda i: abs(xs[i] - x))` is the kept row nearest to `x`. Add the row if "
@@ -176,6 +203,11 @@ def swaps_the_counts(first: Point, first_rows: int, second: Point, second_rows: 
     return merged(first, second_rows, second, first_rows)
 
 
+def gives_the_sum(first: Point, first_rows: int, second: Point, second_rows: int) -> Any:
+    """That is the sum of all the rows. Divide it by how many there are."""
+    return np.multiply(merged(first, first_rows, second, second_rows), first_rows + second_rows)
+
+
 def other_prototypes(random: Random) -> dict[str, Any]:
     first, second = map(tuple, random.integers(0, 17, (2, 2)).tolist())
     few, many = random.integers([2, 5], [5, 10]).tolist()
@@ -189,7 +221,7 @@ merging = Calculation(
     given={"first": (2, 10), "first_rows": 6, "second": (10, 6), "second_rows": 2},
     vary=other_prototypes,
     tolerance=0.051,
-    mistakes=[takes_the_midpoint, swaps_the_counts],
+    mistakes=[takes_the_midpoint, swaps_the_counts, gives_the_sum],
     hints=[
         "A mean times its number of rows gives back the sum of those rows.",
         "For each feature, add the two sums, and divide by the number of rows in all.",
@@ -220,6 +252,11 @@ def stops_one_short(n: int, percent: int) -> int:
     return breaking_point(n, percent) - 1
 
 
+def goes_one_further(n: int, percent: int) -> int:
+    """The tree does measure more than that share there, but so it does with one feature fewer."""
+    return breaking_point(n, percent) + 1
+
+
 def other_tables(random: Random) -> dict[str, Any]:
     return {"n": int(random.integers(3, 16)) * 100, "percent": int(random.integers(4, 9)) * 10}
 
@@ -230,7 +267,7 @@ breaking = Calculation(
     "measures more than {percent}% of them?",
     given={"n": 2000, "percent": 50},
     vary=other_tables,
-    mistakes=[stops_one_short],
+    mistakes=[stops_one_short, goes_one_further],
     hints=[
         "Call `share_measured(n, m)` with a few values of `m`, and watch the share grow.",
         "Print `m` and `share_measured(n, m)` in a loop over `range(1, 21)`.",

@@ -91,6 +91,8 @@ def test_condensing():
         return kept
 
     assert ex.condensed([1, 5, 6, 9], list("AABB")) == {0, 1, 2}
+    # The first pass adds 0 and 12, the second adds 9, and only the third adds 10.
+    assert ex.condensed([27, 10, 0, 9, 12], list("BBAAB")) == {0, 1, 2, 3, 4}
     assert_judged(
         ex.condensing,
         correct=[hart, lambda xs, classes: np.sort(hart(xs, classes))],
