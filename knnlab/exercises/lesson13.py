@@ -130,6 +130,11 @@ def divides_by_the_mean(rows: Sequence[Row], query: Row) -> float:
     return min(distances) / float(np.mean(distances))
 
 
+def takes_first_and_last(rows: Sequence[Row], query: Row) -> float:
+    """You use the first row and the last, but the rows come in any order. Take `min` and `max`."""
+    return math.dist(rows[0], query) / math.dist(rows[-1], query)
+
+
 def rows_and_queries(random: Random) -> Iterator[tuple[list[Row], Row]]:
     yield [[7, 9], [4, 5]], [1, 1]
     for n, m in [(3, 2), (4, 1), (5, 3), (6, 6)]:
@@ -139,7 +144,7 @@ def rows_and_queries(random: Random) -> Iterator[tuple[list[Row], Row]]:
 concentration = Exercise(
     nearness,
     inputs=rows_and_queries,
-    mistakes=[upside_down, compares_squares, divides_by_the_mean],
+    mistakes=[upside_down, compares_squares, divides_by_the_mean, takes_first_and_last],
     hints=[
         "Make a list with the distance from the query to each row.",
         "`math.dist(row, query)` is one Euclidean distance. Divide the list's `min` by its `max`.",
@@ -148,29 +153,35 @@ concentration = Exercise(
 
 
 def rescue_settings() -> dict[str, Any]:
-    return {"k": 15, "metric": "overlap", "feature_weights": "gain_ratio"}
+    return {"feature_weights": "gain_ratio"}
 
 
 def why_not_rescued(settings: dict[str, Any]) -> str | None:
+    if not isinstance(settings, dict):
+        return 'Give only the keywords, as a dictionary: `{"k": 25}` stands for `k=25`.'
     model = KNNClassifier(**settings)
     if not isinstance(model.feature_weights, str | None) or callable(model.metric):
         return "With real data nobody tells you which columns are noise. Let the model find out."
+    if model.metric not in ("mixed", "overlap", "mvdm") and model.scale is None:
+        return (
+            "That metric leaves the columns unscaled, so their units decide, as in lesson 03. "
+            "This noise happens to run from 0 to 1. In thousands, it would drown the flippers. "
+            'Keep the default metric, or add `"scale": "range"`.'
+        )
     X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
     accuracy = 1 - cross_validate(model, datasets.with_noise_columns(X, 50), y, cv=5).error.mean()
-    return None if accuracy >= 0.9 else f"Those settings reach {accuracy:.1%}. The goal is 90%."
+    return None if accuracy >= 0.85 else f"Those settings reach {accuracy:.1%}. The goal is 85%."
 
 
 rescue = Challenge(
     rescue_settings,
     objection=why_not_rescued,
     hints=[
-        "No value of k is enough. Lesson 07 let the data decide how much each feature counts.",
-        'Start from `"feature_weights": "gain_ratio"`. Then try the metric of lesson 04, which '
-        "adds the gaps without squaring them.",
+        "No value of k is enough, and weighting the neighbors does not change who they are.",
+        "Lesson 07 let the data decide how much each feature counts, with `feature_weights`.",
     ],
     takeaway=(
-        "Learned weights turn the noise down. (An unscaled metric also passes, but only by the "
-        "luck of units: this noise runs from 0 to 1, and the flippers span 59 mm.)"
+        "Learned weights turn the noise down, but not off: the two real columns alone gave 96%."
     ),
 )
 
@@ -195,6 +206,11 @@ def divides_by_all_rows(actual: Sequence[str], predicted: Sequence[str], c: str)
     return recall(actual, predicted, c) * list(actual).count(c) / len(actual)
 
 
+def counts_every_claim(actual: Sequence[str], predicted: Sequence[str], c: str) -> float:
+    """You count every prediction of c, even the wrong ones. Count only those on rows that are c."""
+    return list(predicted).count(c) / list(actual).count(c)
+
+
 def outcomes(random: Random) -> Iterator[tuple[list[str], list[str], str]]:
     yield ["A", "B", "B"], ["A", "A", "B"], "B"
     for count in (4, 7, 12, 20):
@@ -207,7 +223,7 @@ def outcomes(random: Random) -> Iterator[tuple[list[str], list[str], str]]:
 rare_class = Exercise(
     recall,
     inputs=outcomes,
-    mistakes=[gives_precision, gives_accuracy, divides_by_all_rows],
+    mistakes=[gives_precision, gives_accuracy, divides_by_all_rows, counts_every_claim],
     hints=[
         "Go through `zip(actual, predicted)`, and keep the pairs whose actual class is `c`.",
         "Count the kept pairs whose prediction is also `c`, and divide by how many you kept.",

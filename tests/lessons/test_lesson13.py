@@ -30,7 +30,6 @@ def test_noise_concentrates_the_distances(explorer):
 def test_no_k_undoes_fifty_noise_columns(explorer):
     assert explorer.set(count=50, k=5).caption.endswith("55%.")
     assert max(curve[COUNTS.index(50)] for curve in explorer.accuracy.values()) < 0.7
-    assert np.ptp(X["flipper length (mm)"]) == 59
 
 
 def test_scrambled_digits_concentrate():
@@ -97,10 +96,15 @@ def test_rescue():
         ex.rescue,
         correct=[
             {"metric": "overlap", "feature_weights": "information_gain"},
-            {"metric": "euclidean"},
+            {"k": 15, "feature_weights": "information_gain"},
         ],
         wrong=[{"k": 25, "weights": "inverse"}, {"feature_weights": [1, 1] + [0] * 50}, {"n": 3}],
     )
+
+
+def test_the_luck_of_units_is_no_rescue():
+    assert "unscaled" in ex.rescue.check({"metric": "euclidean"}).message
+    assert "reach 55" in ex.rescue.check({"metric": "euclidean", "scale": "range"}).message
 
 
 def test_recall():
