@@ -212,3 +212,22 @@ def test_typed_rows():
     for text, cause in (mistakes | {"a: 1\na: 2": "each name once"}).items():
         with pytest.raises(ValueError, match=cause):
             queries.read_row(plan, text)
+
+
+def test_a_mostly_empty_column_is_ignored_unless_asked_for():
+    table = cases(
+        comment=["loud", None, None, "bright", None] * 20, half=["x", None, "z", None] * 25
+    )
+    plan = study.Plan(table, "y")
+    assert found(plan, "mostly gaps") == ["comment"]
+    assert plan.features == ["a", "b", "half"]
+    assert "comment" in study.Plan(table, "y", {"comment": "category"}).features
+
+
+def test_dates_that_recur_too_often_for_an_id_are_pointed_out():
+    table = cases(
+        day=[f"day {i % 60}" for i in range(100)], town=[f"t{i % 30}" for i in range(100)]
+    )
+    plan = study.Plan(table, "y")
+    assert found(plan, "many values") == ["day"]
+    assert "day" in plan.features

@@ -23,12 +23,12 @@ perfect_score = Question(
         "the answer, since the test rows have that column too.",
     ),
     right(
-        "Find out which column did the work",
+        "Hold it back, since a column may contain the answer",
         "Read the column names again. One of them could only be filled in by someone who already "
         "knew the answer.",
     ),
     wrong(
-        "Raise k, since a perfect score means overfitting",
+        "Raise k, since a perfect score is a sign of overfitting",
         "Overfitting is a good score on training rows with a poor one on test rows. This score "
         "is on test rows, so something else is going on.",
     ),
@@ -125,6 +125,11 @@ def counts_pairs(train: Rows, test: Rows) -> int:
     return sum(tuple(x) == tuple(z) for x in train for z in test)
 
 
+def compares_in_step(train: Rows, test: Rows) -> int:
+    """You compare each test row with just one training row. Its twin may be any of them."""
+    return sum(tuple(x) == tuple(z) for x, z in zip(train, test, strict=False))
+
+
 def splits(random: Random) -> Iterator[tuple[Rows, Rows]]:
     yield [(1, 2)], [(2, 1)]
     yield [(1, 2), (3, 4)], [(1, 2), (1, 2), (1, 4)]
@@ -137,7 +142,7 @@ def splits(random: Random) -> Iterator[tuple[Rows, Rows]]:
 twins = Exercise(
     count_twins,
     inputs=splits,
-    mistakes=[counts_distinct_twins, counts_training_rows, counts_pairs],
+    mistakes=[counts_distinct_twins, counts_training_rows, counts_pairs, compares_in_step],
     hints=[
         "Go through the test rows, and ask of each whether it is among the training rows.",
         "`row in train` is `True` or `False`, and `sum` counts each `True` as 1.",
@@ -223,6 +228,8 @@ def tipping_mass() -> int:
 
 
 def why_not_the_tipping_point(mass: float) -> str | None:
+    if mass < 100:
+        return "Give the mass in grams. The bird above weighs 3400."
     lighter, given = (
         _practice_result().predict(BIRD | {"body mass (g)": grams}) for grams in (mass - 100, mass)
     )

@@ -48,6 +48,15 @@ def has_few_whole_values(column: pd.Series) -> bool:
     return holds_whole_numbers(column) and column.nunique() <= min(FEW_VALUES, column.count() / 3)
 
 
+def is_mostly_gaps(column: pd.Series) -> bool:
+    return bool(column.isna().mean() > 0.5)
+
+
+def has_many_values(column: pd.Series) -> bool:
+    """So many that two rows hardly ever share one, as with dates or free text."""
+    return column.nunique() > max(column.count() / 2, 2 * FEW_VALUES)
+
+
 def has_gap_code(column: pd.Series) -> bool:
     """A value such as -999 that lies far from all the others."""
     coded = column.isin(GAP_CODES)

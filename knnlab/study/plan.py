@@ -59,6 +59,7 @@ class Plan:
         self.test = groups.sample(frac=TEST_SHARE, random_state=SEED)
         self.train = rows.drop(self.test.index)
         self._check_giveaways()
+        self._check_thin_columns(rows)
         self._check_features(rows)
 
     @property
@@ -175,6 +176,18 @@ class Plan:
             "Use it only if you will know it before you know the target."
         )
         self._set_aside("giveaway", suspects, why)
+
+    def _check_thin_columns(self, rows: pd.DataFrame) -> None:
+        empty = [name for name in self.features if pitfalls.is_mostly_gaps(rows[name])]
+        why = "empty in most rows. Two gaps do not match, so the few filled cells pick neighbors."
+        self._set_aside("mostly gaps", empty, why)
+        guessed = [name for name in self.features if name not in self._given]
+        categories = [name for name in guessed if self.kinds[name] == CATEGORY]
+        if varied := [name for name in categories if pitfalls.has_many_values(rows[name])]:
+            advice = "Categories only match or differ, so ignore dates and free text."
+            self._find(
+                "many values", varied, f"Few rows share a value in {listed(varied)}. {advice}"
+            )
 
     def _check_features(self, rows: pd.DataFrame) -> None:
         used = [*self.features, self.target]

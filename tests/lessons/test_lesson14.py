@@ -76,7 +76,10 @@ def test_an_ambiguous_file_with_markup_in_it(tmp_path):
     for typed in ("decimal", "decimal=print(1)", "comma=True"):
         file.keywords.value = typed
         assert "Write keywords as" in text(file.message)
+    file.keywords.value = ""
+    assert "copy it into Keywords" in text(file.message)
     file.keywords.value = "decimal=','"
+    assert "copy it into Keywords" not in text(file.message)
     explorer.columns.run.click()
     assert (explorer.error, explorer.result.plan.train["<b>"].max()) == (None, 7.25)
     run_its_code(explorer)

@@ -18,6 +18,10 @@ from knnlab.study.wording import counted
 
 HEADERS = {"decide for me": {}, "column names": {"header": True}, "data": {"header": False}}
 KEYWORDS = list(read_table.__kwdefaults__ or {})
+HOW_TO_PASS = (
+    "To pass a keyword, copy it into Keywords above and press Enter. Keep any that are already "
+    "there, with a comma between them."
+)
 
 
 def parse_keywords(text: str) -> dict[str, Any]:
@@ -96,6 +100,8 @@ class FilePage:
                 + parts.grid(table.head(5))
                 + parts.bullets(table.attrs.get("notes", []))
             )
+        if table is None and any(f"{word}=" in self.message.value for word in KEYWORDS):
+            self.message.value += parts.paragraph(HOW_TO_PASS)
         self.next.disabled = table is None
         self.on_table(table)
 
