@@ -57,15 +57,15 @@ def three_classes(n: int = 300, *, noise: float = 0.7, seed: int = 0) -> Dataset
 
 
 def islands_truth(X: ArrayLike) -> np.ndarray:
-    """Land inside any of four separate circles, sea everywhere else."""
-    return np.where((_distances(X, ISLAND_CENTERS) < ISLAND_RADII).any(axis=1), "land", "sea")
+    """Sand inside any of four separate circles, ocean everywhere else."""
+    return np.where((_distances(X, ISLAND_CENTERS) < ISLAND_RADII).any(axis=1), "sand", "ocean")
 
 
 def islands(n: int = 300, *, noise: float = 0.0, seed: int = 0) -> Dataset:
     """One class in four separate regions, with a share `noise` of the labels wrong."""
     rng = _generator(n, noise, seed, most_noise=1)
     points = rng.random((n, 2))
-    labels = _swap_some(islands_truth(points), "land", "sea", noise, rng)
+    labels = _swap_some(islands_truth(points), "sand", "ocean", noise, rng)
     return pd.DataFrame(points, columns=PLANE), pd.Series(labels, name="class")
 
 

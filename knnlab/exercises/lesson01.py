@@ -38,7 +38,7 @@ rebuild = Question(
         "The two questions hold two numbers. The birds held 114, and a species each.",
     ),
     right(
-        "Predict, but never get the birds back",
+        "Predict as before, but never get the 57 birds back out",
         "The questions are all that it needs, and many different sets of birds lead to them.",
     ),
 )
@@ -46,7 +46,7 @@ rebuild = Question(
 more_rows = Question(
     "You train both methods on 64 times as many rows. Which steps get much slower?",
     wrong(
-        "Only fitting the tree, because kNN has no training to do",
+        "Only fitting the tree, because kNN has no training to do at all",
         "kNN has put the work off, not avoided it. Who has to look through all those rows?",
     ),
     wrong(
@@ -58,8 +58,8 @@ more_rows = Question(
         "To choose each question, it tries a cut between every two neighboring values.",
     ),
     right(
-        "Fitting the tree, and predicting with kNN",
-        "Each method goes through all the rows at some point. They differ in when.",
+        "Fitting the tree and predicting with kNN: both read every row",
+        "Neither method escapes the rows. The tree pays once, and kNN pays for every query.",
     ),
 )
 
@@ -139,8 +139,19 @@ def swaps_the_leaves(flipper: float, bill: float) -> str:
     return {"Adelie": "Chinstrap", "Chinstrap": "Adelie"}.get(name, name)
 
 
+def excludes_the_cut(flipper: float, bill: float) -> str:
+    """Nearly. The chart asks ≤, so a bird that is exactly on a cut answers yes. Use `<=`."""
+    return "Gentoo" if flipper >= 207.5 else "Adelie" if bill < 42.35 else "Chinstrap"
+
+
+def writes_in_lowercase(flipper: float, bill: float) -> str:
+    """The species are right. Start each name with a capital letter, as the data does."""
+    return eager(flipper, bill).lower()
+
+
 def birds(random: Random) -> Iterator[tuple[float, float]]:
     yield from [(190, 38), (190, 48), (220, 48), (215, 40), (207, 42.3), (207, 42.4), (208, 45)]
+    yield from [(207.5, 48), (190, 42.35)]
     for _ in range(12):
         yield int(random.integers(175, 230)), round(random.uniform(34, 56), 1)
 
@@ -148,7 +159,7 @@ def birds(random: Random) -> Iterator[tuple[float, float]]:
 asking = Exercise(
     eager,
     inputs=birds,
-    mistakes=[asks_about_the_bill_first, swaps_the_leaves],
+    mistakes=[asks_about_the_bill_first, swaps_the_leaves, excludes_the_cut, writes_in_lowercase],
     hints=[
         "Each question in the chart is an `if`, and each leaf is a `return`.",
         "Start with `if flipper <= 207.5:`, and put the question about the bill inside it.",
@@ -184,6 +195,16 @@ def stops_at_the_first(bill: float, stored: list[tuple[float, str]]) -> str:
     return stored[0][1]
 
 
+def stops_at_the_last(bill: float, stored: list[tuple[float, str]]) -> str:
+    """You always answer with the last bird. Update the smallest gap along with the species."""
+    return stored[-1][1]
+
+
+def returns_the_gap(bill: float, stored: list[tuple[float, str]]) -> float:
+    """That is the gap to the nearest bird. Keep its species too, and return that."""
+    return min(abs(length - bill) for length, _ in stored)
+
+
 def memories(random: Random) -> Iterator[tuple[float, list[tuple[float, str]]]]:
     yield 45, [(38, "Adelie"), (47, "Gentoo")]
     yield 40, [(49, "Chinstrap"), (38, "Adelie")]
@@ -197,7 +218,14 @@ def memories(random: Random) -> Iterator[tuple[float, list[tuple[float, str]]]]:
 recalling = Exercise(
     lazy,
     inputs=memories,
-    mistakes=[forgets_abs, forgets_abs_the_other_way, returns_the_pair, stops_at_the_first],
+    mistakes=[
+        forgets_abs,
+        forgets_abs_the_other_way,
+        returns_the_pair,
+        stops_at_the_first,
+        stops_at_the_last,
+        returns_the_gap,
+    ],
     hints=[
         "Loop with `for length, species in stored:`. The gap to the query is `abs(length - bill)`.",
         "Keep the smallest gap so far and its species in two variables. Start the gap at "
@@ -224,16 +252,27 @@ def scores_the_training_rows(goal: float) -> int:
     return int(next(t for t in trees if t.fit(X, y).score(X, y) >= goal).max_leaf_nodes)
 
 
+def one_too_many(goal: float) -> int:
+    """That tree is good enough, but so is a smaller one."""
+    return fewest_leaves(goal) + 1
+
+
+def one_too_few(goal: float) -> int:
+    """That tree falls just short. Print each accuracy with a decimal, beside its `leaves`."""
+    return fewest_leaves(goal) - 1
+
+
 growing = Calculation(
     fewest_leaves,
     prompt="What is the smallest number of leaves with which the tree gets at least {goal:.0%} "
     "of the new spots right?",
     given={"goal": 0.85},
     vary=lambda random: {"goal": int(random.integers(77, 89)) / 100},
-    mistakes=[scores_the_training_rows],
+    mistakes=[scores_the_training_rows, one_too_many, one_too_few],
     hints=[
-        "Put the lines that fit and score the tree inside `for leaves in range(2, 31):`.",
-        "Pass `max_leaf_nodes=leaves`, keep `random_state=0`, and print `leaves` beside the score.",
+        "Copy the line that makes `small_tree` into the loop, with `leaves` in place of the 8.",
+        "Then `print(leaves, small_tree.score(spots_X, spots_y))`, and read down to the first "
+        "accuracy that is high enough.",
     ],
     takeaway="No number of leaves brings it level with kNN here: boxes suit round islands badly.",
 )
@@ -253,6 +292,11 @@ def tree_answers_for_free(fit_s: float, tree_ms: float, knn_ms: float) -> float:
     return fit_s * 1000 / knn_ms
 
 
+def adds_the_query_times(fit_s: float, tree_ms: float, knn_ms: float) -> float:
+    """You added the two times per query. The tree catches up by their difference."""
+    return fit_s * 1000 / (knn_ms + tree_ms)
+
+
 def other_costs(random: Random) -> dict[str, Any]:
     tree_ms, saving = int(random.integers(1, 4)), int(random.choice([10, 20, 25, 40, 50]))
     return {
@@ -270,7 +314,7 @@ paying = Calculation(
     given={"fit_s": 60, "tree_ms": 1, "knn_ms": 21},
     vary=other_costs,
     tolerance=1.01,
-    mistakes=[mixes_the_units, tree_answers_for_free],
+    mistakes=[mixes_the_units, tree_answers_for_free, adds_the_query_times],
     hints=[
         "The tree starts behind by its whole fitting time. How much does it gain on each query?",
         "Divide the fitting time, in milliseconds, by that gain.",

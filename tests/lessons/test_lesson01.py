@@ -52,7 +52,7 @@ def test_the_cuts_worked_by_hand():
 def test_more_leaves_find_more_islands_but_never_match_knn():
     map_X, map_y = datasets.islands(200)
     centers = pd.DataFrame(datasets.synthetic.ISLAND_CENTERS, columns=map_X.columns)
-    found = [(tree_of(map_X, map_y, size).predict(centers) == "land").sum() for size in (8, 30)]
+    found = [(tree_of(map_X, map_y, size).predict(centers) == "sand").sum() for size in (8, 30)]
     assert found == [2, 4]
     spots = datasets.islands(2000, seed=1)
     best = max(tree_of(map_X, map_y, size).score(*spots) for size in [*range(2, 31), None])
@@ -61,6 +61,7 @@ def test_more_leaves_find_more_islands_but_never_match_knn():
 
 @pytest.mark.parametrize("spot", [(0.5, 0.45), (0.48, 0.4), (0.53, 0.37)])
 def test_an_exception_is_kept_by_one_neighbor_or_many_leaves(explorer, spot):
+    explorer.set(tool=dict(explorer.controls["tool"].options)["adds sand"])
     assert explorer.press(*spot).caption.endswith("the tree follows 0 and kNN 1.")
     assert explorer.set(leaves=0).caption.endswith("the tree follows 1 and kNN 1.")
     assert explorer.set(k=3).caption.endswith("the tree follows 1 and kNN 0.")
@@ -120,6 +121,8 @@ def test_eager():
             lambda f, b: "Gentoo" if f > 207.5 else "Adelie",
             lambda f, b: "Gentoo" if f > 207.5 else "Chinstrap" if b > 42 else "Adelie",
             lambda b, f: ex.eager(f, b),
+            lambda f, b: "Gentoo" if f >= 207.5 else ex.eager(f, b),
+            lambda f, b: ex.eager(f, b + 1e-6),
         ],
     )
 
