@@ -13,7 +13,7 @@ which_species = Question(
         "than that of any Adelie here.",
     ),
     right(
-        "Chinstrap, since it lies among Chinstraps",
+        "Chinstrap, since most birds near it are Chinstraps",
         "Birds that look alike tend to be of one species. You have just used the nearest-neighbor "
         "method.",
     ),
@@ -47,6 +47,11 @@ def drops_the_signs_too_soon(a: float, b: float) -> float:
     return abs(a) - abs(b)
 
 
+def leaves_it_squared(a: float, b: float) -> float:
+    """Squaring removes the sign, but it also turns 3 mm into 9. Take the root, or use `abs`."""
+    return (a - b) ** 2
+
+
 def lengths(random: Random) -> Iterator[tuple[float, float]]:
     yield from [(41, 38), (38, 41), (40, 40), (-10, 20)]
     yield from map(tuple, random.uniform(32, 60, (6, 2)).round(1).tolist())
@@ -55,7 +60,7 @@ def lengths(random: Random) -> Iterator[tuple[float, float]]:
 measuring = Exercise(
     gap,
     inputs=lengths,
-    mistakes=[keeps_the_sign, keeps_the_other_sign, drops_the_signs_too_soon],
+    mistakes=[keeps_the_sign, keeps_the_other_sign, drops_the_signs_too_soon, leaves_it_squared],
     hints=[
         "Subtract one number from the other. What goes wrong if the second is larger?",
         "Python's `abs` removes a minus sign: `abs(-3)` is 3.",
