@@ -52,18 +52,21 @@ odd_k = Question(
 )
 
 k_means = Question(
-    "A friend says: kNN with k = 3 divides the penguins into three groups. What is the 3 really?",
+    "A friend has measured some penguins, but knows the species of none of them. She runs kNN "
+    "with k = 3 on her table. What does she get?",
     wrong(
-        "The number of groups that it looks for",
-        "That is the k of k-means, another method, which finds groups in rows that have no class.",
+        "Three groups, which roughly match the three species",
+        "That is k-means, another method, whose k is a number of groups. The k of kNN is a number "
+        "of voters: you slid it far past 3, and there were still three species.",
     ),
     wrong(
-        "The number of species in the data",
-        "A coincidence. You have slid k up to 25, and there were still three species.",
+        "Many small groups, with three similar birds in each",
+        "kNN makes no groups. It picks three birds afresh for each query, to ask for their class.",
     ),
     right(
-        "The number of birds asked per query",
-        "kNN is given the classes, and finds no groups. k-means, which does, only shares the k.",
+        "No answer, as the neighbors have nothing to vote for",
+        "kNN copies classes from rows that have them. To find groups in rows that have none, she "
+        "needs a method such as k-means, which shares only the letter k.",
     ),
 )
 
@@ -139,6 +142,26 @@ def keeps_row_order(distances: Sequence[float], k: int) -> list[int]:
     return sorted(nearest(distances, k))
 
 
+def takes_the_wrong_end(distances: Sequence[float], k: int) -> list[int]:
+    """You kept the end of the sorted positions, the farthest rows. Keep the start: `[:k]`."""
+    return nearest(distances, len(distances))[-k:]
+
+
+def keeps_them_all(distances: Sequence[float], k: int) -> list[int]:
+    """The order is right. Now keep only the first `k` positions."""
+    return nearest(distances, len(distances))
+
+
+def cuts_before_sorting(distances: Sequence[float], k: int) -> list[int]:
+    """You looked only at the first `k` rows. Sort all of them, and cut the list afterward."""
+    return nearest(distances[:k], k)
+
+
+def counts_from_one(distances: Sequence[float], k: int) -> list[int]:
+    """Those are the right rows, counted from 1. Positions in a list start at 0."""
+    return [row + 1 for row in nearest(distances, k)]
+
+
 def distance_lists(random: Random) -> Iterator[tuple[list[float], int]]:
     yield [7.5, 2.5, 4.5], 2
     for count in (4, 6, 9, 12):
@@ -149,7 +172,16 @@ def distance_lists(random: Random) -> Iterator[tuple[list[float], int]]:
 finding = Exercise(
     nearest,
     inputs=distance_lists,
-    mistakes=[returns_distances, takes_the_farthest, skips_the_nearest, keeps_row_order],
+    mistakes=[
+        returns_distances,
+        takes_the_farthest,
+        skips_the_nearest,
+        keeps_row_order,
+        takes_the_wrong_end,
+        keeps_them_all,
+        cuts_before_sorting,
+        counts_from_one,
+    ],
     hints=[
         "Sort the positions 0, 1, 2, … by their distance. Then keep the first `k`.",
         "`np.argsort(values)` gives the positions that would sort `values`, smallest first.",
@@ -177,6 +209,21 @@ def needs_half(classes: Sequence[str]) -> set[str]:
     return {name for name, count in Counter(classes).items() if count > len(classes) / 2}
 
 
+def keeps_the_count(classes: Sequence[str]) -> list[tuple[str, int]]:
+    """`most_common(1)` gives one (class, count) pair. Return names only, and all that tie."""
+    return Counter(classes).most_common(1)
+
+
+def repeats_the_winner(classes: Sequence[str]) -> list[str]:
+    """The winners are right, but you list each once per vote. `set(...)` drops the repeats."""
+    return [name for name in classes if name in winners(classes)]
+
+
+def goes_by_the_alphabet(classes: Sequence[str]) -> set[str]:
+    """`max` of a Counter compares the names. The counts are in its `.values()`."""
+    return {max(classes)}
+
+
 def ballots(random: Random) -> Iterator[tuple[list[str]]]:
     yield from [(["A"],), (["A", "B"],), (["A", "B", "B"],), (["C", "A", "B", "A"],)]
     for count in (3, 4, 5, 5, 6, 7, 10, 10):
@@ -186,7 +233,14 @@ def ballots(random: Random) -> Iterator[tuple[list[str]]]:
 counting = Exercise(
     winners,
     inputs=ballots,
-    mistakes=[hides_the_tie, returns_one_name, needs_half],
+    mistakes=[
+        hides_the_tie,
+        returns_one_name,
+        needs_half,
+        keeps_the_count,
+        repeats_the_winner,
+        goes_by_the_alphabet,
+    ],
     hints=[
         "First count the votes for each class. Then find the highest count.",
         "`Counter(classes)` is a dictionary from class to count. Keep each class whose count "
@@ -201,6 +255,10 @@ def three_way_query() -> tuple[float, float]:
 
 
 def why_not_three_ways(query: Point) -> str | None:
+    if np.size(query) != 2:
+        return "Give two numbers, with no quotes around them, as in `(215, 40)`."
+    if np.ravel(query)[0] < np.ravel(query)[1]:
+        return "Put the flipper length first. It is the larger number, on the horizontal axis."
     X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
     model = KNNClassifier(3, metric="euclidean").fit(X.iloc[::6], y.iloc[::6])
     votes = model.explain(np.reshape(query, (1, 2)))["target"].value_counts()
@@ -214,7 +272,7 @@ deadlock = Challenge(
     three_way_query,
     objection=why_not_three_ways,
     hints=[
-        "Set k to 3 in the explorer and tick Regions. Where do the three colors meet?",
+        "Keep k at 3, and tick Regions. Where do the three colors meet?",
         "Try flippers of 205 or 206 mm, and move the star up and down while you watch the bars.",
     ],
     takeaway="An odd k rules out ties only with two classes, and only if no distances are equal.",

@@ -61,3 +61,5 @@ def test_winners():
 
 def test_deadlock():
     assert_judged(ex.deadlock, correct=[(206, 47), [206, 48.0]], wrong=[(189, 44), (47, 205), 205])
+    assert "flipper length first" in ex.deadlock.check((47, 205)).message
+    assert "no quotes" in ex.deadlock.check("205, 47").message
