@@ -19,7 +19,7 @@ in_grams = Question(
         "sees 3,600 units of mass and only 21 of bill.",
     ),
     right(
-        "An Adelie, like a bird far to its left",
+        "An Adelie, like a bird far to its left in the picture",
         "That bird weighs the same as the star. A bill 11 mm shorter counts for less than a "
         "Chinstrap's gap of 400 g.",
     ),
@@ -142,6 +142,11 @@ def forgets_abs(x: Row, z: Row, p: float) -> float:
     return sum((a - b) ** p for a, b in zip(x, z, strict=True)) ** (1 / p)
 
 
+def stops_at_two_features(x: Row, z: Row, p: float) -> float:
+    """That works for two features. A row can have any number: loop over `zip(x, z)`."""
+    return minkowski(x[:2], z[:2], p)
+
+
 def row_pairs(random: Random) -> Iterator[tuple[list[int], list[int], int]]:
     yield from [([4, 1], [1, 2], 1), ([4, 5], [1, 1], 2)]
     for count, p in [(2, 3), (3, 1), (3, 2), (4, 3), (5, 4), (6, 1)]:
@@ -154,7 +159,13 @@ def row_pairs(random: Random) -> Iterator[tuple[list[int], list[int], int]]:
 any_p = Exercise(
     minkowski,
     inputs=row_pairs,
-    mistakes=[forgets_the_root, always_square_root, divides_by_p, forgets_abs],
+    mistakes=[
+        forgets_the_root,
+        always_square_root,
+        divides_by_p,
+        forgets_abs,
+        stops_at_two_features,
+    ],
     hints=[
         "`for a, b in zip(x, z)` takes you through the two rows side by side.",
         "Add up `abs(a - b) ** p`, then raise the total to the power `(1 / p)`.",
@@ -167,6 +178,8 @@ def rival_rows() -> list[Row]:
 
 
 def why_they_agree(rows: Sequence[Row]) -> str | None:
+    if np.size(rows) != 4:
+        return "Give two rows of two numbers each, as in `[(1, 5), (4, 6)]`."
     pair = np.reshape(rows, (2, 2))
     walks, largest = metrics.manhattan(pair, 0), metrics.chebyshev(pair, 0)
     if np.diff(walks) * np.diff(largest) < 0:
@@ -218,6 +231,16 @@ def only_divides(values: Row, training: Row) -> list[float]:
     return [value / (max(training) - min(training)) for value in values]
 
 
+def divides_too_soon(values: Row, training: Row) -> list[float]:
+    """Python divides before it subtracts. Put `value - low` in parentheses."""
+    return [value - min(training) / (max(training) - min(training)) for value in values]
+
+
+def returns_the_training_rows(values: Row, training: Row) -> list[float]:
+    """You normalized `training` itself. It only sets the scale: return `values` on that scale."""
+    return normalize(training, training)
+
+
 def columns(random: Random) -> Iterator[tuple[list[int], list[int]]]:
     yield [15, 30], [20, 10]
     for count in (3, 5, 8):
@@ -228,7 +251,15 @@ def columns(random: Random) -> Iterator[tuple[list[int], list[int]]]:
 normalizing = Exercise(
     normalize,
     inputs=columns,
-    mistakes=[uses_their_own_range, pools_the_rows, clips, divides_by_the_maximum, only_divides],
+    mistakes=[
+        uses_their_own_range,
+        pools_the_rows,
+        clips,
+        divides_by_the_maximum,
+        only_divides,
+        divides_too_soon,
+        returns_the_training_rows,
+    ],
     hints=[
         "First find `low` and `high`, the smallest and the largest number in `training`.",
         "Each value becomes `(value - low) / (high - low)`. Return a list of them.",

@@ -43,10 +43,23 @@ def test_p_changes_less_of_the_map_than_the_unit(explorer):
 
 def test_worked_numbers():
     assert [metrics.minkowski((0, 0), (3, 4), p).round(2) for p in (3, 10)] == [4.5, 4.02]
-    assert np.degrees(np.arctan2(X.iloc[:, 1], X.iloc[:, 0])).min() > 88
     mass = train_test_split(X, test_size=1 / 3, stratify=y, random_state=0)[0]["body mass (g)"]
     assert (mass.min(), mass.max()) == (2700, 6300)
     assert ex.normalize([4500, 6660], mass) == pytest.approx([0.5, 1.1])
+
+
+def test_cosine_sees_only_the_bill_per_gram_and_loses_the_size_of_gentoos():
+    train_X, test_X, train_y, test_y = train_test_split(
+        X, y, test_size=1 / 3, stratify=y, random_state=0
+    )
+    by_angle = KNNClassifier(1, metric="cosine").fit(train_X, train_y).predict(test_X)
+    train_ratio, test_ratio = (
+        t.iloc[:, [0]] / t.iloc[:, [1]].to_numpy() for t in (train_X, test_X)
+    )
+    assert list(by_angle) == list(KNNClassifier(1).fit(train_ratio, train_y).predict(test_ratio))
+    by_range = KNNClassifier(1).fit(train_X, train_y).predict(test_X)
+    mixups = [((said == "Gentoo") != (test_y == "Gentoo")).sum() for said in (by_angle, by_range)]
+    assert mixups[0] > 5 * mixups[1]
 
 
 def test_the_default_metric_is_euclidean_over_the_training_range():
