@@ -12,14 +12,14 @@ Speaker = tuple[int, str, str]  # age, home town, first language
 TOWNS, LANGUAGES = ["Boston", "Denver", "Austin"], ["English", "Spanish", "Hindi"]
 
 numbered_sounds = Question(
-    "You number the sounds in alphabetical order, and measure Manhattan distance between the "
-    "numbers. What does the model now believe?",
+    "You number the sounds in alphabetical order, normalize the columns, and measure Manhattan "
+    "distance. What does the model now believe?",
     wrong(
         "Nothing new: numbers are only other names for the sounds",
         "They would be, if nobody did arithmetic on them. Manhattan distance subtracts them.",
     ),
     right(
-        "That b is much more like ch than like z",
+        "That the sound b is much more like ch than like z",
         "The alphabet has become a theory of sound. It is a poor one: robbed and buzzed end "
         "alike, and watched does not.",
     ),
@@ -28,8 +28,8 @@ numbered_sounds = Question(
         "Only gaps enter a distance. Adding 100 to every number would change nothing.",
     ),
     wrong(
-        "Something false, until you scale each column to its range",
-        "Scaling shrinks all of a column's gaps alike. The made-up order survives it.",
+        "That any two sounds are equally far apart, once normalized",
+        "Normalizing shrinks all of a column's gaps alike. The made-up order survives it.",
     ),
 )
 
@@ -44,7 +44,7 @@ seven_distances = Question(
         "No fair rule could pick one verb from a tie. All the verbs at a chosen distance vote.",
     ),
     right(
-        "Every verb that is stored",
+        "Every stored verb, however unlike the query it is",
         "Four features allow only the distances 0, 1, 2, 3 and 4. Seven takes in all of them.",
     ),
 )
@@ -74,6 +74,16 @@ def stops_at_one(x: Sequence[str], z: Sequence[str]) -> int:
     return min(overlap(x, z), 1)
 
 
+def compares_sets(x: Sequence[str], z: Sequence[str]) -> int:
+    """A set forgets which feature a value was in. Compare the rows place by place, with `zip`."""
+    return len(set(x) - set(z))
+
+
+def returns_too_soon(x: Sequence[str], z: Sequence[str]) -> int:
+    """You looked at the first feature only. Return after the loop, not inside it."""
+    return overlap(x[:1], z[:1])
+
+
 def row_pairs(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield from [(["t", "a", "p"], ["p", "a", "t"]), (["g", "oh"], ["g", "oh"])]
     for length in (3, 4, 4, 4, 5, 7, 7):
@@ -84,7 +94,14 @@ def row_pairs(random: Random) -> Iterator[tuple[list[str], list[str]]]:
 mismatching = Exercise(
     overlap,
     inputs=row_pairs,
-    mistakes=[counts_matches, ignores_places, takes_the_share, stops_at_one],
+    mistakes=[
+        counts_matches,
+        ignores_places,
+        takes_the_share,
+        stops_at_one,
+        compares_sets,
+        returns_too_soon,
+    ],
     hints=[
         "Go through the two rows side by side, and add 1 wherever the values are not equal.",
         "Start with `for a, b in zip(x, z):`. The test for not equal is `a != b`.",
@@ -116,6 +133,16 @@ def takes_a_root(x: Speaker, z: Speaker, youngest: int, oldest: int) -> float:
     return metrics.mixed(x, z, [oldest - youngest, None, None])
 
 
+def keeps_the_old_range(x: Speaker, z: Speaker, youngest: int, oldest: int) -> float:
+    """29 was the range of the first survey. Work out the range of this one."""
+    return speaker_distance(x, z, 18, 47)
+
+
+def counts_only_the_age(x: Speaker, z: Speaker, youngest: int, oldest: int) -> float:
+    """That is the δ for age. Add those for the town and the language."""
+    return abs(x[0] - z[0]) / (oldest - youngest)
+
+
 def describe_speakers(x: Speaker, z: Speaker, youngest: int, oldest: int) -> str:
     one, other = (f"({age}, {town}, {language})" for age, town, language in (x, z))
     return (
@@ -142,7 +169,14 @@ two_speakers = Calculation(
     },
     vary=other_speakers,
     tolerance=0.0051,
-    mistakes=[leaves_the_years, divides_by_the_oldest, age_is_a_category, takes_a_root],
+    mistakes=[
+        leaves_the_years,
+        divides_by_the_oldest,
+        age_is_a_category,
+        takes_a_root,
+        keeps_the_old_range,
+        counts_only_the_age,
+    ],
     hints=[
         "Find one δ for each of the three features, and add them.",
         "The δ for age is the gap between the two ages, divided by oldest minus youngest.",
@@ -171,6 +205,16 @@ def one_row_each(distances: Sequence[float], k: int) -> set[int]:
     return {list(distances).index(distance) for distance in sorted(set(distances))[:k]}
 
 
+def stops_at_k_rows(distances: Sequence[float], k: int) -> set[int]:
+    """You took exactly k rows. Find the k smallest different distances, and every row at them."""
+    return set(sorted(range(len(distances)), key=lambda row: distances[row])[:k])
+
+
+def returns_the_distances(distances: Sequence[float], k: int) -> list[float]:
+    """Those are the voters' distances. Return their positions: `enumerate` gives both."""
+    return [distances[row] for row in sorted(voters(distances, k))]
+
+
 def tied_distances(random: Random) -> Iterator[tuple[list[int], int]]:
     yield from [([3, 0, 0], 2), ([2, 4, 2], 1), ([1, 1], 3)]
     for count in (5, 8, 12):
@@ -181,7 +225,7 @@ def tied_distances(random: Random) -> Iterator[tuple[list[int], int]]:
 counting_distances = Exercise(
     voters,
     inputs=tied_distances,
-    mistakes=[counts_rows, k_is_a_radius, one_row_each],
+    mistakes=[counts_rows, k_is_a_radius, one_row_each, stops_at_k_rows, returns_the_distances],
     hints=[
         "First find the `k` smallest different distances. Then keep each row that has one of them.",
         "`set(distances)` drops the repeats, and `sorted(...)[:k]` keeps the smallest `k`, or all "
@@ -191,7 +235,7 @@ counting_distances = Exercise(
 
 
 def misled_verb() -> str:
-    return "blind"
+    return "brake"
 
 
 def why_not_misled(verb: str) -> str | None:
@@ -205,15 +249,17 @@ def why_not_misled(verb: str) -> str | None:
     (predicted,) = model.predict(X.loc[[verb]])
     if predicted == "irregular":
         return None
-    return f"At k = 1 its neighbors say “{predicted}”. Try a rhyme of several irregular verbs."
+    return f"At k = 1 its neighbors say “{predicted}”. Find one with an irregular twin."
 
 
 bad_company = Challenge(
     misled_verb,
     objection=why_not_misled,
     hints=[
-        "Irregular verbs come in families that rhyme: grow, throw, blow; keep, sleep, sweep.",
-        "Try regular verbs that rhyme with find and wind, or with sing and ring.",
+        "A rhyme is seldom enough, since regular verbs rhyme too. But the model knows only sounds, "
+        "so to it two spellings of the same sounds are one row.",
+        "Say some irregular verbs aloud: write, steal, break, bear. Does a regular verb sound "
+        "just the same?",
     ],
-    takeaway="It is the reasoning behind a child's “brang”: what rhymes should behave alike.",
+    takeaway="It is the reasoning behind a child's “brang”: what sounds alike should behave alike.",
 )

@@ -68,6 +68,18 @@ def test_counting_distances_falls_to_the_baseline():
     assert round((test_y == "-ed as in played").mean(), 2) == 0.51
 
 
+def test_walk_is_outvoted_as_more_distances_count(explorer):
+    assert said(explorer, "walk", 1, "distances").startswith("“-ed as in walked”")
+    assert said(explorer, "walk", 3, "distances").startswith("“-ed as in played”")
+
+
+def test_every_verb_that_the_hint_leads_to_is_misled():
+    twins = {"write": "right", "steal": "steel", "break": "brake", "bear": "bare"}
+    for irregular, regular in twins.items():
+        assert metrics.overlap(X.loc[irregular], X.loc[regular]) == 0
+        assert ex.bad_company.check(regular)
+
+
 def test_the_other_language_tasks():
     abba = explorers.word_neighbors(*datasets.abba(), "abba")
     assert said(abba, "abba", 2) == "A tie, with 1 of 2 votes each. The tie rule picks “B”."
