@@ -31,7 +31,7 @@ nearest_to_k = Question(
 two_switches = Question(
     "Which metric lets 1-NN predict the light from the two switches?",
     right(
-        "Only overlap",
+        "Only overlap, since it compares the settings",
         "Overlap finds a row with the same two settings. MVDM judges each switch alone, finds "
         "that up and down predict the same, and erases the difference.",
     ),
@@ -45,7 +45,7 @@ two_switches = Question(
         "They are, but a metric has to tell them apart. Work out δ(up, down) for switch 1.",
     ),
     wrong(
-        "Neither, since no switch predicts the light",
+        "Neither, since no single switch predicts the light",
         "No switch does alone. A stored row that matches on both is always right, though.",
     ),
 )
@@ -76,6 +76,11 @@ def halves_the_sums(counts: Counts) -> list[float]:
     return [delta / 2 for delta in three_deltas(counts)]
 
 
+def keeps_the_signs(counts: Counts) -> list[float]:
+    """Your gaps cancel, since each row adds up to 1. Drop each gap's sign before you add."""
+    return [0, 0, 0]
+
+
 def describe_counts(counts: Counts) -> str:
     lines = [f"| {v} | {a} | {b} | {c} |" for v, (a, b, c) in zip("eho", counts, strict=True)]
     return "\n".join(
@@ -100,7 +105,7 @@ small_table = Calculation(
     given={"counts": [[0, 9, 1], [5, 0, 15], [5, 0, 0]]},
     vary=other_counts,
     tolerance=0.0051,
-    mistakes=[subtracts_counts, divides_by_columns, halves_the_sums],
+    mistakes=[subtracts_counts, divides_by_columns, halves_the_sums, keeps_the_signs],
     hints=[
         "Turn each row into three probabilities that add up to 1.",
         "For a pair of rows, take the gap in each of the three columns, without its sign, and add.",
@@ -129,6 +134,11 @@ def divides_by_all(values: Sequence[str], classes: Sequence[str], a: str, c: str
     return returns_the_count(values, classes, a, c) / len(values)
 
 
+def counts_the_whole_class(values: Sequence[str], classes: Sequence[str], a: str, c: str) -> float:
+    """You counted every row of class `c`. Count only those that also have the value `a`."""
+    return list(classes).count(c) / list(values).count(a)
+
+
 def columns_and_classes(random: Random) -> Iterator[tuple[list[str], list[str], str, str]]:
     yield ["d", "d", "s"], ["A", "B", "B"], "d", "B"
     yield ["d", "s"], ["A", "B"], "s", "A"
@@ -141,7 +151,7 @@ def columns_and_classes(random: Random) -> Iterator[tuple[list[str], list[str], 
 conditional = Exercise(
     probability,
     inputs=columns_and_classes,
-    mistakes=[turns_it_around, returns_the_count, divides_by_all],
+    mistakes=[turns_it_around, returns_the_count, divides_by_all, counts_the_whole_class],
     hints=[
         "Keep the rows whose value is `a`. What share of those have the class `c`?",
         "Loop over `zip(values, classes)` with two counters: rows with `a`, and rows with both.",
@@ -168,6 +178,11 @@ def squares_the_gaps(given_a: Sequence[float], given_b: Sequence[float]) -> floa
     return float(metrics.euclidean(given_a, given_b))
 
 
+def stops_at_two_classes(given_a: Sequence[float], given_b: Sequence[float]) -> float:
+    """That works for two classes. There can be any number: loop over both lists with `zip`."""
+    return value_difference(given_a[:2], given_b[:2])
+
+
 def probability_pairs(random: Random) -> Iterator[tuple[list[float], list[float]]]:
     yield [0.5, 0.5], [0.25, 0.75]
     for count in (2, 3, 3, 4, 6):
@@ -178,7 +193,7 @@ def probability_pairs(random: Random) -> Iterator[tuple[list[float], list[float]
 differing = Exercise(
     value_difference,
     inputs=probability_pairs,
-    mistakes=[lets_gaps_cancel, stops_at_one_class, squares_the_gaps],
+    mistakes=[lets_gaps_cancel, stops_at_one_class, squares_the_gaps, stops_at_two_classes],
     hints=[
         "Pair up the two lists with `zip`. Each pair belongs to one class.",
         "Add up `abs(one - other)` over the pairs.",

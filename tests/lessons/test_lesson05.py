@@ -37,6 +37,7 @@ def test_the_steps_to_try():
     assert "≈ 1.02" in explorer.set(first="ng", second="n").caption
     assert "no row so far has k" in explorer.set(first="k", rows=50).caption
     assert len(groups(explorer.learned(50)[0])) == 3
+    assert "= 2, the largest possible" in explorer.set(rows=10).caption
 
 
 def test_the_past_tense_finds_voicing():
