@@ -19,7 +19,7 @@ no_mistakes = Question(
         "It would score the same if each bird's sex had been decided by tossing a coin.",
     ),
     right(
-        "Nothing at all",
+        "Nothing, whether the features are good or useless",
         "Each training bird is its own nearest neighbor, so the model only reads the answer back.",
     ),
     wrong(
@@ -46,7 +46,7 @@ best_score = Question(
         "this k picked?",
     ),
     right(
-        "More than 10%, since the winner was partly lucky",
+        "More than 10%, since the winning k was also partly lucky",
         "Every score has some luck in it, and taking the lowest favors the luckiest.",
     ),
 )
@@ -77,6 +77,16 @@ def counts_the_mistakes(training: Sequence[str], new: Sequence[str]) -> float:
     return baseline_error(training, new) * len(new)
 
 
+def gives_a_percentage(training: Sequence[str], new: Sequence[str]) -> float:
+    """That is the error in percent. Return it as a share from 0 to 1."""
+    return 100 * baseline_error(training, new)
+
+
+def guesses_the_pair(training: Sequence[str], new: Sequence[str]) -> float:
+    """Your guess never matches. `most_common(1)` is a list of one pair: the class is `[0][0]`."""
+    return 1.0
+
+
 def class_lists(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield ["A", "B", "B"], ["A", "A", "B"]
     for count in (4, 5, 7, 10, 12):
@@ -93,6 +103,8 @@ guessing = Exercise(
         peeks_at_the_answers,
         scores_the_training_rows,
         counts_the_mistakes,
+        gives_a_percentage,
+        guesses_the_pair,
     ],
     hints=[
         "Find the most common class in `training`. Then count the entries of `new` that differ.",
@@ -135,7 +147,7 @@ def describe_birds(bills: list[int], sexes: list[str]) -> str:
         f"| Bill (mm) | {' | '.join(map(str, bills))} |\n{'|---' * (len(bills) + 1)}|\n"
         f"| Sex | {' | '.join(sexes)} |\n\n"
         "What is the leave-one-out error of these birds at $k = 1$, and at $k = 3$? "
-        "Give fractions, or two decimals."
+        "Give shares from 0 to 1, such as `2 / 4` or `0.5`, to two decimals if you round."
     )
 
 
@@ -184,6 +196,11 @@ def are_fair_splits(pairs: Any, n: int, count: int) -> bool:
     )
 
 
+def gives_only_the_folds(n: int, count: int) -> list[list[int]]:
+    """Those are the folds. Pair each with its training rows, which are all the others."""
+    return [validation for _, validation in splits(n, count)]
+
+
 def trains_on_everything(n: int, count: int) -> list[Split]:
     """The validation rows are among your training rows, so each would find itself."""
     return [(list(range(n)), validation) for _, validation in splits(n, count)]
@@ -211,7 +228,7 @@ dealing = Exercise(
     splits,
     inputs=sizes,
     accepts=are_fair_splits,
-    mistakes=[trains_on_everything, swaps_the_sides, drops_the_remainder],
+    mistakes=[trains_on_everything, swaps_the_sides, drops_the_remainder, gives_only_the_folds],
     hints=[
         "Deal the rows out like cards: row 0 to fold 0, row 1 to fold 1, and around again.",
         "Row `row` lands in fold `row % count`. For each fold, make one list of the rows that "
@@ -239,6 +256,11 @@ def takes_the_best_fold(ks: list[int]) -> list[float]:
     return list(results.groupby("k")["error"].min())
 
 
+def reports_accuracies(ks: list[int]) -> list[float]:
+    """Those are the accuracies. The `error` column already holds the share of wrong answers."""
+    return [1 - error for error in word_errors(ks)]
+
+
 spelling = Calculation(
     word_errors,
     prompt="With the overlap metric and five folds, what is the mean error for each $k$ in {ks}? "
@@ -247,7 +269,7 @@ spelling = Calculation(
     vary=lambda random: {"ks": [1, *(2 * random.integers([1, 7], [6, 20]) + 1).tolist()]},
     tolerance=0.00051,
     points=2,
-    mistakes=[keeps_ten_folds, takes_the_best_fold],
+    mistakes=[keeps_ten_folds, takes_the_best_fold, reports_accuracies],
     hints=[
         'Load `words, sounds = datasets.letter_c()`, and use `KNNClassifier(metric="overlap")`.',
         "Call `cross_validate` with `cv=5` and the list for `k`. Then take the mean for each k, "
