@@ -22,7 +22,7 @@ doubling = Question(
         "It would if only the last sound weighed more. But its own mismatch has doubled too.",
     ),
     right(
-        "Nothing at all changes",
+        "Nothing, since the same verbs are still nearest",
         "Every distance doubles, so the order stays. Only the ratios between weights matter.",
     ),
 )
@@ -30,12 +30,12 @@ doubling = Question(
 id_gain = Question(
     "You add a column that gives each verb its own ID. What is that column's information gain?",
     wrong(
-        "Zero, since an ID says nothing about the ending",
+        "Zero, since an ID says nothing about a verb's ending",
         "It says nothing about a new verb. But gain is counted on the stored ones: how mixed is "
         "a group of one?",
     ),
     right(
-        "The highest that any feature can have",
+        "The highest possible, since an ID fixes the class",
         "Each ID makes a group of one verb, with entropy 0. No uncertainty is left.",
     ),
     wrong(
@@ -52,7 +52,7 @@ forgetting = Question(
     "You delete the stored verbs that their own neighbors get wrong. On new verbs, what will 1-NN "
     "do?",
     right(
-        "Miss more of the irregular ones",
+        "Miss more irregular verbs, with their kin gone",
         "A lone irregular verb looks like a mistake, but it is the only guide to its relatives.",
     ),
     wrong(
@@ -61,7 +61,7 @@ forgetting = Question(
         "follows it.",
     ),
     wrong(
-        "The same, since those rows were wrong anyway",
+        "Do the same, since those rows were wrong anyway",
         "They were predicted wrongly, but their own classes are right, and they vote on others.",
     ),
 )
@@ -87,6 +87,17 @@ def adds_plain_surprises(classes: Column) -> float:
     return sum(math.log2(len(classes) / count) for count in Counter(classes).values())
 
 
+def adds_a_term_per_row(classes: Column) -> float:
+    """You added a term for every row. Add one for every class: loop over the Counter."""
+    shares = [list(classes).count(c) / len(classes) for c in classes]
+    return sum(share * math.log2(1 / share) for share in shares)
+
+
+def uses_the_counts(classes: Column) -> float:
+    """You put counts into the formula. Divide each by `len(classes)` to get its share."""
+    return sum(count * math.log2(1 / count) for count in Counter(classes).values())
+
+
 def class_lists(random: Random) -> Iterator[tuple[list[str]]]:
     yield from [(["A", "B"],), (["A", "A"],), (["A", "A", "B", "C"],)]
     for count in (5, 8, 13, 30):
@@ -96,7 +107,13 @@ def class_lists(random: Random) -> Iterator[tuple[list[str]]]:
 uncertainty = Exercise(
     entropy,
     inputs=class_lists,
-    mistakes=[has_the_wrong_sign, uses_natural_logs, adds_plain_surprises],
+    mistakes=[
+        has_the_wrong_sign,
+        uses_natural_logs,
+        adds_plain_surprises,
+        adds_a_term_per_row,
+        uses_the_counts,
+    ],
     hints=[
         "`Counter(classes).values()` gives a count per class. Divide each by `len(classes)`.",
         "Add up `share * math.log2(1 / share)` over those shares.",
@@ -132,6 +149,11 @@ def adds_whole_groups(values: Column, classes: Column) -> float:
     return entropy(classes) - sum(_group_entropies(values, classes))
 
 
+def subtracts_the_values_entropy(values: Column, classes: Column) -> float:
+    """You took the entropy of the values. Take that of the classes, within each value's group."""
+    return entropy(classes) - entropy(values)
+
+
 def split_columns(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield ["k", "k", "g"], ["A", "B", "B"]
     yield ["k", "g", "t"], ["A", "A", "B"]
@@ -143,7 +165,12 @@ def split_columns(random: Random) -> Iterator[tuple[list[str], list[str]]]:
 gaining = Exercise(
     gain,
     inputs=split_columns,
-    mistakes=[returns_what_is_left, treats_groups_alike, adds_whole_groups],
+    mistakes=[
+        returns_what_is_left,
+        treats_groups_alike,
+        adds_whole_groups,
+        subtracts_the_values_entropy,
+    ],
     hints=[
         "For each `a` in `set(values)`, collect the classes of the rows with that value.",
         "Add up `len(group) / len(classes)` times each group's entropy. Subtract the sum from the "
@@ -203,6 +230,16 @@ def gains_the_ids_entropy(row_count: int, class_count: int) -> list[float]:
     return [math.log2(row_count), 1]
 
 
+def divides_by_the_gain(row_count: int, class_count: int) -> list[float]:
+    """The gain is right. Divide it by the entropy of the IDs, not by that of the classes."""
+    return [math.log2(class_count), 1]
+
+
+def gives_what_it_deserves(row_count: int, class_count: int) -> list[float]:
+    """That is what an ID deserves. But every group of one is pure: how much entropy is removed?"""
+    return [0, 0]
+
+
 def other_sizes(random: Random) -> dict[str, Any]:
     class_count = int(random.integers(2, 9))
     return {"row_count": class_count * int(random.integers(5, 60)), "class_count": class_count}
@@ -215,7 +252,12 @@ an_id_column = Calculation(
     given={"row_count": 256, "class_count": 4},
     vary=other_sizes,
     tolerance=0.0051,
-    mistakes=[divides_by_the_rows, gains_the_ids_entropy],
+    mistakes=[
+        divides_by_the_rows,
+        gains_the_ids_entropy,
+        divides_by_the_gain,
+        gives_what_it_deserves,
+    ],
     hints=[
         "A list of N equally common things has an entropy of log2(N) bits.",
         "The gain is the whole entropy of the classes. The IDs are equally common too.",
@@ -231,8 +273,9 @@ def heaviest_letter() -> str:
 
 def why_not_heaviest(name: str) -> str | None:
     X, y = datasets.stress()
+    name = str(name).strip().lower()
     if name not in X.columns:
-        return "Give the name of one column of `datasets.stress()`, such as `last letter`."
+        return 'Give the name of one column of `datasets.stress()`, such as `"5th-last letter"`.'
     if name == heaviest_letter():
         return None
     return f"Its gain is {feature_weights.information_gain(X[name], y):.3f}. Another has more."
