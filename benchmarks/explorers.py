@@ -21,7 +21,10 @@ STOPWATCH = """() => {
     window.pictures = [];
     for (const name of ["keydown", "mousemove"])
         document.addEventListener(name, (event) => { window.moved = event.timeStamp }, true);
-    document.addEventListener("load", () => pictures.push(performance.now() - moved), true);
+    document.addEventListener("load", () => {
+        window.landed = performance.now();
+        pictures.push(landed - moved);
+    }, true);
 }"""
 
 
@@ -77,10 +80,10 @@ def lag_after_drag(lesson: Any, cell: int) -> float:
     page.mouse.move(track["x"], track["y"])
     page.wait_for_timeout(500)
     page.mouse.move(track["x"] + track["width"], track["y"], steps=60)
-    page.evaluate("pictures = []")
     page.wait_for_timeout(1500)
+    lag = page.evaluate("landed - moved")
     page.mouse.up()
-    return max(page.evaluate("pictures"), default=0)
+    return max(lag, 0)  # the slider may reach its last stop before the mouse does
 
 
 def explorers() -> None:

@@ -21,7 +21,7 @@ def first_slider(explorer: Explorer) -> SelectionSlider | None:
 def with_interact(explorer: Explorer) -> Any:
     """The same picture on a new inline figure for each move, as `interact` is usually used.
 
-    It borrows the explorer's own computing and caches, which flatters the peer.
+    It borrows the explorer's own computing, caches and quick labels, which flatters the peer.
     """
     slider, size = first_slider(explorer), explorer.figure.get_size_inches()
     assert slider is not None

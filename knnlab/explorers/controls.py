@@ -4,6 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
+import traitlets
+
+
+class _Slider(widgets.SelectionSlider):
+    # The kernel would echo each move to the browser, and the new picture would wait behind that.
+    index = traitlets.Int(0).tag(sync=True, echo_update=False)
 
 
 def _labeled(label: str, width: int | None) -> dict[str, Any]:
@@ -20,7 +26,7 @@ def _options(options: Iterable[Any]) -> list[tuple[str, Any]]:
 
 def slider(label: str, values: Iterable[Any], start: Any, width: int = 240) -> widgets.Widget:
     """Slide through `values`: a range, a list, or a dictionary from labels to values."""
-    return widgets.SelectionSlider(options=_options(values), value=start, **_labeled(label, width))
+    return _Slider(options=_options(values), value=start, **_labeled(label, width))
 
 
 def choice(label: str, values: Iterable[Any], start: Any = ...) -> widgets.Widget:

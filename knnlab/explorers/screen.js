@@ -41,9 +41,7 @@ function render({ model, el }) {
   let timer = null;
 
   function show() {
-    const old = image.src;
-    image.src = URL.createObjectURL(new Blob([model.get("picture")], { type: "image/jpeg" }));
-    URL.revokeObjectURL(old);
+    image.src = model.get("picture");
   }
   function tell() {
     image.alt = model.get("alt");
