@@ -1,4 +1,4 @@
-"""Numeric data: prediction and cross-validation against scikit-learn, kernels against statsmodels."""
+"""Numeric data, against scikit-learn and statsmodels."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -68,10 +68,12 @@ class Space:
         self.scaled = self.allows_gaps or scale is not None
         if self.scaled and not self.categorical.all():
             self._learn_scale(rows, "range" if self.allows_gaps else scale)
+        self.row_count = len(rows)
+        self.value_counts = {j: len(codes) for j, codes in columns.codes.items()}
         self.value_differences: dict[int, ValueDifferences] = {}
         if metric == "mvdm" and classes is not None:
-            for j, codes in columns.codes.items():
-                self.value_differences[j] = ValueDifferences(rows[:, j], len(codes), classes)
+            for j, count in self.value_counts.items():
+                self.value_differences[j] = ValueDifferences(rows[:, j], count, classes)
 
     def _learn_scale(self, rows: Array, scale: str | None) -> None:
         numeric = ~self.categorical

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 from knnlab import search
-from knnlab.search import categories, duplicates
+from knnlab.search import categories, duplicates, groups
 
 INDEXES = ["exact", "tree", "estimates", "no lookups"]
 
@@ -18,6 +18,7 @@ def forced(index):
             patch.setattr(search, "WORTH_ESTIMATES", 0)
             patch.setattr(search, "WORTH_A_TREE", 0)
             patch.setattr(search, "WORTH_A_WINDOW", 1)
+            patch.setattr(groups, "WORTH_A_GROUP", 0)
             patch.setattr(duplicates, "SAMPLE", 2)
             patch.setattr(duplicates, "_has_many_repeats", lambda rows: True)
         if index in ("estimates", "no lookups"):

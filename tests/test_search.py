@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from indexes import forced
 from scipy.spatial.distance import cdist
 
 from knnlab import KNNClassifier, KNNRegressor, search
@@ -40,14 +41,16 @@ KINDS = [
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("columns", [2, 20])
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "mixed"])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "minkowski", "mixed"])
 def test_distances_equal_scipys(metric, columns, kind):
     X, Q = np.split(awkward(kind, np.random.default_rng(0), (1750, columns)), [1500])
     if metric == "mixed":
         expected = cdist(Q, X, w=np.ptp(X, axis=0) ** -2)
+    elif metric == "minkowski":
+        expected = cdist(Q, X, metric, p=4)
     else:
         expected = cdist(Q, X, metric.replace("manhattan", "cityblock"))
-    distances, rows = KNNRegressor(metric=metric).fit(X, X[:, 0]).kneighbors(Q, 7)
+    distances, rows = KNNRegressor(metric=metric, p=4).fit(X, X[:, 0]).kneighbors(Q, 7)
     assert np.allclose(distances, np.sort(expected)[:, :7], rtol=1e-7, atol=0)
     assert np.allclose(distances, np.take_along_axis(expected, rows, 1), rtol=1e-7, atol=0)
 
@@ -75,6 +78,7 @@ def test_estimates_lose_no_neighbor(
     y = (X[9].astype(int) + random.integers(2, size=len(X))) % 4
     X = X.mask(random.random(X.shape) < 0.02)
     model = KNNClassifier(3, metric=metric, k_counts=k_counts, feature_weights=feature_weights)
+    monkeypatch.setattr(search.groups, "WORTH_A_GROUP", 50_000)
     together = model.fit(X[:5000], y[:5000]).predict_proba(X[5000:])
     monkeypatch.setattr(search, "WORTH_ESTIMATES", np.inf)
     assert together[::100] == pytest.approx(model.predict_proba(X[5000::100]))
@@ -93,3 +97,12 @@ def test_memory_does_not_grow_as_rows_times_queries(kind):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < count * count * 8 / 2
+
+
+def test_a_group_knows_values_that_only_other_groups_hold():
+    # "z" occurs only beside "q". It predicts class 1, as "b" does, so "b" is its nearest in "p".
+    rows = [["p", "a", "x"], ["p", "b", "y"], ["q", "z", "x"]]
+    model = KNNClassifier(1, metric="mvdm", feature_weights=[9, 1, 0.1]).fit(rows, [0, 1, 1])
+    with forced("estimates"):
+        distances, nearest = model.kneighbors([["p", "z", "x"]])
+    assert (nearest.item(), distances.item()) == (1, pytest.approx(0.1))

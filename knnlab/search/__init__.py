@@ -13,8 +13,9 @@ import numpy as np
 from knnlab.neighbors import Neighbors
 from knnlab.search.blocks import BLOCK, blocks, in_parallel
 from knnlab.search.duplicates import distinct
-from knnlab.search.estimates import Estimates
 from knnlab.search.exact import Exact
+from knnlab.search.groups import Groups
+from knnlab.search.numbers import Numbers
 from knnlab.search.scan import Scan
 from knnlab.search.tree import Tree
 from knnlab.search.window import Window
@@ -86,7 +87,7 @@ class Search:
     ) -> Neighbors:
         copies = self.copies[points] * (points >= 0)
         if distances is None:
-            distances = self._measure(queries[asked], points)
+            distances = self.exact.between(queries[asked], points)
         return Neighbors.ranked(asked, points, np.where(copies, distances, np.inf), copies)
 
     def _unmeasured(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
@@ -113,7 +114,7 @@ class Search:
             return np.maximum(widest, self.space.distance(*ends)[:, None])
         for j in range(1, neighbors.points.shape[1]):
             rows = np.flatnonzero(neighbors.copies[:, j])
-            across = self._measure(
+            across = self.exact.between(
                 self.points[neighbors.points[rows, j]], neighbors.points[rows, :j]
             )
             widest[rows, 0] = np.maximum(widest[rows, 0], across.max(axis=1))
@@ -124,22 +125,6 @@ class Search:
         gathered = [np.asarray(self.points[:, j][points], float) for j in columns]
         return gathered[0][:, None] if len(gathered) == 1 else np.stack(gathered, axis=1)
 
-    def _measure(self, queries: Array, points: Array) -> Array:
-        """Exact distances from each query to its own row of points."""
-        distances = np.empty(points.shape)
-        cells = self.points.shape[1]
-        for columns in blocks(points.shape[1], cells):
-            for rows in blocks(len(points), cells * points[:1, columns].size):
-                chosen = self._rows(points[rows, columns])
-                distances[rows, columns] = self.space.distance(queries[rows, None], chosen)
-        return distances
-
-    def _rows(self, points: Array) -> Array:
-        # `take` is quicker, but would first copy a whole array that is stored by columns.
-        return (
-            self.points.take(points, 0) if self.points.flags.c_contiguous else self.points[points]
-        )
-
     def _everything(self, queries: Array) -> Iterator[Neighbors]:
         asked, points = np.arange(len(queries)), np.arange(len(self.points))[None]
         for block in blocks(len(queries), len(self.points)):
@@ -147,22 +132,22 @@ class Search:
             radius = distances.max(axis=1, keepdims=True)
             yield Neighbors(asked[block], points, distances, self.copies[None], radius)
 
-    def _index(self, queries: Array) -> Scan | Tree:
+    def _index(self, queries: Array) -> Scan | Tree | Groups:
         small = self.asked * self.points.size < WORTH_AN_INDEX
         if self.asked < WORTH_ESTIMATES or small or callable(self.space.metric):
             return Scan(self.exact)
         suits_tree = self.asked >= WORTH_A_TREE and Tree.suits(self.space, self.points)
         if suits_tree and self.exact.is_geometry(queries):
             return self._tree
-        return self._estimates if self.space.power in (1, 2, np.inf) else Scan(self.exact)
+        return self._groups if Numbers.suits(self.space.power) else Scan(self.exact)
 
     @cached_property
     def _tree(self) -> Tree:
         return Tree(self.space, self.points)
 
     @cached_property
-    def _estimates(self) -> Scan:
-        return Scan(Estimates(self.space, self.points))
+    def _groups(self) -> Groups:
+        return Groups(self.space, self.points, Groups.heavy_columns(self.space))
 
     def _suits_window(self, queries: Array, k: int) -> bool:
         line = self.points.shape[1] == 1 and self.space.stretch[0] > 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.search.blocks import BLOCK, blocks
+from knnlab.search.blocks import blocks
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -23,10 +23,10 @@ class Categories:
         self.error = 0 if self.is_exact else len(weights) / 2
         self.codes, self.values, self.lookups = {}, {}, {}
         for j in self.columns:
-            count = int(np.fmax.reduce(points[:, j], initial=-1)) + 1
+            count = space.value_counts[j]
             self.values[j] = np.append(np.arange(count), np.nan)
             self.codes[j] = np.fmin(points[:, j], count).astype(np.intp)
-            if (count + 1) * max(len(points), count) * len(weights) <= LARGEST_LOOKUP:
+            if (count + 1) * max(space.row_count, count) * len(weights) <= LARGEST_LOOKUP:
                 self.lookups[j] = self._costs(j, self.values[j])
 
     def _costs(self, j: int, values: Array) -> Array:
@@ -40,9 +40,12 @@ class Categories:
         asked = {
             j: np.fmin(queries[:, j], len(self.values[j]) - 1).astype(int) for j in self.lookups
         }
-        for rows in blocks(len(table), table.shape[1] * table.itemsize, 8 * BLOCK):
+        for rows in blocks(len(table), table.shape[1]):
+            part = table[rows]
             for j in self.columns:
-                if j in self.lookups:
-                    table[rows] += self.lookups[j].take(asked[j][rows], axis=0)
+                if j not in self.lookups:
+                    part += self._costs(j, queries[rows, j])
+                elif len(part) == 1:  # a single long row can be added without copying it first
+                    part += self.lookups[j][asked[j][rows.start]]
                 else:
-                    table[rows] += self._costs(j, queries[rows, j])
+                    part += self.lookups[j].take(asked[j][rows], axis=0)

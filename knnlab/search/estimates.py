@@ -1,6 +1,6 @@
 """Estimate many distances at once in low precision, with a bound on the error.
 
-An estimate is of the weighted sum of δ ** power, in a unit that keeps it from overflowing.
+An estimate is of the distance, or of its square, in a unit that keeps it from overflowing.
 """
 
 from typing import Any

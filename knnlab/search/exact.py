@@ -46,6 +46,22 @@ class Exact:
             distances[:, block] = space.distance(queries[:, None], self.points[block])
         return distances
 
+    def between(self, queries: Array, points: Array) -> Array:
+        """Exact distances from each query to its own row of points."""
+        distances = np.empty(points.shape)
+        cells = self.points.shape[1]
+        for columns in blocks(points.shape[1], cells):
+            for rows in blocks(len(points), cells * points[:1, columns].size):
+                chosen = self._rows(points[rows, columns])
+                distances[rows, columns] = self.space.distance(queries[rows, None], chosen)
+        return distances
+
+    def _rows(self, points: Array) -> Array:
+        # `take` is quicker, but would first copy a whole array that is stored by columns.
+        return (
+            self.points.take(points, 0) if self.points.flags.c_contiguous else self.points[points]
+        )
+
     def fill(self, table: Array, queries: Array) -> Array:
         """Write the distances into `table`, and return how far off each query's may be."""
         table[:] = self.distances(queries)

@@ -13,6 +13,11 @@ TOO_LARGE = 1e30  # for float32 to add up safely
 class Numbers:
     """Adds up the numeric columns' costs, with a bound on the rounding error."""
 
+    @staticmethod
+    def suits(power: float) -> bool:
+        """Higher powers overflow, and lower ones magnify the rounding of small differences."""
+        return 1 <= power <= 5 or power == np.inf
+
     def __init__(self, space: Space, points: Array, smallest_unit: float) -> None:
         self.power, self.allows_gaps = space.power, space.allows_gaps
         used = ~space.categorical & (space.stretch > 0)
@@ -57,7 +62,7 @@ class Numbers:
 
     @np.errstate(over="ignore")
     def _convert(self, rows: Array, out: Array) -> tuple[Array, Array]:
-        """Write the rows to `out`, gaps as 0. Return where the gaps are, and the squared lengths."""
+        """Write the rows to `out`, gaps as 0. Return the gaps, and the squared lengths."""
         numbers, out = rows[:, self.columns], out[:, : self.count]
         if self.center is not None:
             numbers = numbers - self.center
@@ -85,7 +90,8 @@ class Numbers:
             error = 4 * self.fraction * squares.astype(float)
         else:
             error = 8 * ROUNDING * np.sqrt(self.count * squares.astype(float))
-        return np.where(hopeless, np.inf, error + 1e-15)
+        underflow = 1e-15 if self.power in (1, 2, np.inf) else 1e-33 ** (1 / self.power)
+        return np.where(hopeless, np.inf, error + underflow)
 
     def _products(self, table: Array, at: Array, gaps: Array, squares: Array) -> None:
         """(q - x)² is q² - 2qx + x², so one matrix product does nearly all the work."""
@@ -104,8 +110,10 @@ class Numbers:
             rest = (~gaps[rows]).astype(np.float32)
             table[rows] = at[rows] @ self.points.T + rest @ (self.points[:, :count] ** 2).T
 
+    @np.errstate(over="ignore")
     def _differences(self, table: Array, at: Array, gaps: Array) -> None:
-        combine = np.add if self.power == 1 else np.maximum
+        combine = np.maximum if self.power == np.inf else np.add
+        is_raised = self.power not in (1, np.inf)
         at[np.nonzero(gaps)] = np.nan
         gappy = {*self.gappy, *np.flatnonzero(gaps.any(axis=0))}
         table[:] = 0
@@ -116,4 +124,6 @@ class Numbers:
                 np.abs(np.subtract(at[rows, j, None], column, out=delta), out=delta)
                 if j in gappy:
                     delta[np.isnan(delta)] = self.gap_costs[j]
-                combine(part, delta, out=part)
+                combine(part, delta**self.power if is_raised else delta, out=part)
+            if is_raised:
+                part **= 1 / self.power  # the error bound is for the distance, not for its power

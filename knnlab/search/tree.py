@@ -18,7 +18,8 @@ class Tree:
     def suits(space: Space, points: Array) -> bool:
         """A tree needs twice the points for each added dimension, and powers that stay finite."""
         count, dimensions = points.shape
-        enough = dimensions <= 3 or (dimensions <= 12 and count >= 100 * 2**dimensions)
+        least = 100 if space.power in (1, 2, np.inf) else 4  # other powers make a scan slow
+        enough = dimensions <= 3 or (dimensions <= 12 and count >= least * 2**dimensions)
         return enough and (1 <= space.power <= 4 or space.power == np.inf)
 
     def __init__(self, space: Space, points: Array) -> None:
