@@ -176,6 +176,8 @@ class Explorer:
                 artist.remove()
             with self._collecting() as self._scene:
                 self.draw_scene()
+            if self.figure.get_constrained_layout():
+                self.figure.pixels()  # one round of layout can leave a label over the edge
             self.figure.pixels()
             self.figure.set_layout_engine("none")  # panels that shift would be hard to aim at
             self._key, self._background = key, canvas.copy_from_bbox(self.figure.bbox)

@@ -22,6 +22,7 @@ from knnlab.plots.style import literal, width_of
 from knnlab.table import Array
 
 SIZE = (820, 360)  # pixels; with controls above it, this fits a laptop's screen
+LEGEND_LINES = 3
 
 
 class Picture(Figure):
@@ -91,11 +92,10 @@ def legend_above(ax: Axes, handles: Sequence[Artist], labels: Sequence[Any]) -> 
     figure = ax.figure
     figure.legends.clear()
     # Names are shortened until they fit on a few lines, so that the panels keep their room.
-    columns = min(ceil(len(labels) / 2), 4)
-    names = [
-        literal(label, min(40, int(figure.bbox.width / columns - 55) // 9)) for label in labels
-    ]
-    fits = max(columns, int(figure.bbox.width // (55 + 8 * max(map(width_of, names)))))
+    room, columns = figure.bbox.width, ceil(len(labels) / LEGEND_LINES)
+    names = [literal(label, int(np.clip((room / columns - 55) / 9, 6, 40))) for label in labels]
+    widths = [55 + 8 * width_of(name) for name in names]  # pixels, with the key
+    fits = len(names) if sum(widths) <= room else max(columns, int(room // max(widths)))
     figure.legend(
         handles,
         names,

@@ -12,7 +12,7 @@ from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import charts, plane
 from knnlab.plots.picture import panels
-from knnlab.plots.style import FAINT, INK, MUTED
+from knnlab.plots.style import FAINT, INK, MUTED, color
 from knnlab.predictors import KNNClassifier
 from knnlab.prototypes import Reduced
 from knnlab.row_order import seeded_order
@@ -78,14 +78,15 @@ class FewerRows(Explorer):
 
     def draw_scene(self) -> None:
         self.data.set_up(self.map)
-        for method in METHODS:
+        for method in METHODS[1:]:
             self.chart.plot(*self._curve(method), color=FAINT, linewidth=1.2)
+        self.chart.plot(*self._curve("sample"), color=color(4), linestyle=":", linewidth=1.8)
         self.chart.axhline(self.full.accuracy, color=MUTED, linestyle="--", linewidth=1)
         charts.log_scale(self.chart, "x")
         self.chart.set_xticks([size for size in self.outcomes["sample"] if size in SIZES])
         self.chart.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         self.chart.yaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
-        title = "dashed: all rows stored; gray: the other methods"
+        title = "dashed: all rows; dotted: sample; gray: others"
         self.chart.set(xlabel="rows stored", ylabel="validation accuracy", title=title)
 
     def draw(self) -> str:
