@@ -224,10 +224,14 @@ def test_a_mostly_empty_column_is_ignored_unless_asked_for():
     assert "comment" in study.Plan(table, "y", {"comment": "category"}).features
 
 
-def test_dates_that_recur_too_often_for_an_id_are_pointed_out():
+def test_dates_and_free_text_that_recur_too_often_for_an_id_are_pointed_out():
     table = cases(
-        day=[f"day {i % 60}" for i in range(100)], town=[f"t{i % 30}" for i in range(100)]
+        day=["2024-03-01", "2024-03-02 09:30", "2024-03-03", None] * 25,
+        seen=["1/3/24", "2.3.2024"] * 50,
+        note=[f"note {i % 60}" for i in range(100)],
+        town=[f"town {i % 30}" for i in range(100)],
     )
     plan = study.Plan(table, "y")
-    assert found(plan, "many values") == ["day"]
-    assert "day" in plan.features
+    assert found(plan, "dates") == ["day", "seen"]
+    assert found(plan, "many values") == ["note"]
+    assert plan.ignored == []

@@ -10,6 +10,7 @@ COUNTER_WORDS = {"no", "nr", "index", "key", "row", "serial", "ticket", "phone"}
 CODE_WORDS = {"code", "zip", "postcode", "type", "category", "group", "region", "site"}
 FEW_VALUES = 10
 GAP_CODES = [-9999, -999, -99, 999, 9999, 99999]
+DATE = r"\d{1,4}([-./])\d{1,2}\1\d{2,4}\b"
 GIVEAWAY = 0.05  # the share of the target's variation that a column may leave, and be suspect
 
 
@@ -53,8 +54,13 @@ def is_mostly_gaps(column: pd.Series) -> bool:
 
 
 def has_many_values(column: pd.Series) -> bool:
-    """So many that two rows hardly ever share one, as with dates or free text."""
+    """So many that two rows hardly ever share one, as with free text."""
     return column.nunique() > max(column.count() / 2, 2 * FEW_VALUES)
+
+
+def holds_dates(column: pd.Series) -> bool:
+    values = pd.Series(column.dropna().unique()).astype(str)
+    return not values.empty and bool(values.str.match(DATE).all())
 
 
 def has_gap_code(column: pd.Series) -> bool:

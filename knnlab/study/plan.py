@@ -183,8 +183,13 @@ class Plan:
         self._set_aside("mostly gaps", empty, why)
         guessed = [name for name in self.features if name not in self._given]
         categories = [name for name in guessed if self.kinds[name] == CATEGORY]
-        if varied := [name for name in categories if pitfalls.has_many_values(rows[name])]:
-            advice = "Categories only match or differ, so ignore dates and free text."
+        if dates := [name for name in categories if pitfalls.holds_dates(rows[name])]:
+            advice = "Ignore them, or put a number such as the year in the file."
+            as_text = f"The dates in {listed(dates)} only match or differ, however close they are."
+            self._find("dates", dates, f"{as_text} {advice}")
+        others = [name for name in categories if name not in dates]
+        if varied := [name for name in others if pitfalls.has_many_values(rows[name])]:
+            advice = "Categories only match or differ, so free text is best ignored."
             self._find(
                 "many values", varied, f"Few rows share a value in {listed(varied)}. {advice}"
             )
