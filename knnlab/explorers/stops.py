@@ -9,7 +9,7 @@ from knnlab.settings import checked_k
 
 def for_k(k: int, largest: int, row_count: int) -> tuple[list[int], int]:
     """Every k up to 25, then ever larger steps; and the stop to start on, which is `k` itself."""
-    start = checked_k(min(k, row_count) if isinstance(k, int) else k, row_count)
+    start = checked_k(min(k, row_count) if isinstance(k, int | np.integer) else k, row_count)
     last = min(largest, row_count)
     larger = np.geomspace(min(25, last), last, 12).round().astype(int).tolist()
     return sorted({*range(1, min(25, last)), *larger, start}), start

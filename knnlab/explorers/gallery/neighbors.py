@@ -29,7 +29,7 @@ class Votes(Explorer):
         self.ks, k = stops.for_k(k, LARGEST_K, len(data.xy))
         self.grid = plane.grid(data.xy).to_numpy()
         self.first_regions = self._learn(data.xy, data.labels)
-        self.first_regions.prepare(self.ks)
+        self.first_regions.prepare(self.ks[:LARGEST_K])
         self.map, self.tally = panels(2, width_ratios=[7, 1], size=data.figure_size(600))
         chosen = {"k": controls.slider("k", self.ks, k, width=200)}
         if editable:
