@@ -2,6 +2,7 @@
 
 python course.py [DIR] [OPTIONS]   open the lessons; arguments go to `knnlab start`
 python course.py test [OPTIONS]    run the tests; arguments go to pytest
+python course.py COMMAND ...       `knnlab` restore, assign, grade, links or site
 """
 
 # Standard library only, and no recent syntax: an old Python must get as far as the version check.
@@ -19,6 +20,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Present while an installation is under way. Finding it later means that one was cut off.
 UNFINISHED = VENV / "knnlab-unfinished"
+COMMANDS = ("start", "restore", "assign", "grade", "links", "site")
+PURPOSES = {"test": "test", "grade": "classroom"}  # the commands that need an extra
 
 
 def fingerprint() -> str:
@@ -58,7 +61,7 @@ def install(purpose: str) -> None:
     if not venv_is_usable():
         create_venv()
     UNFINISHED.touch()
-    target = ".[test]" if purpose == "test" else "."
+    target = "." if purpose == "lessons" else f".[{purpose}]"
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
     status = subprocess.call([*pip, "--editable", target], cwd=ROOT)
     if status >= 0:  # A negative status means that pip was killed, perhaps in mid-file.
@@ -93,14 +96,16 @@ def main(*arguments: str) -> None:
     if arguments in (("-h",), ("--help",)):
         print(__doc__)
         return
-    purpose = "test" if arguments[:1] == ("test",) else "lessons"
+    if not arguments or arguments[0] not in (*COMMANDS, "test"):
+        arguments = ("start", *arguments)
+    purpose = PURPOSES.get(arguments[0], "lessons")
     if not is_ready(purpose):
         install(purpose)
     if purpose == "test":
         os.chdir(ROOT)
         hand_over("-m", "pytest", "-n", "2", *arguments[1:])
     else:
-        hand_over("-m", "knnlab", "start", *arguments)
+        hand_over("-m", "knnlab", *arguments)
 
 
 if __name__ == "__main__":

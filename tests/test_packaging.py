@@ -79,3 +79,12 @@ def test_course_recovers_from_a_failed_or_killed_pip(course, status, redone):
     course.pip_status = 0
     course.main()
     assert course.steps == ["venv", ".", *redone]
+
+
+def test_course_passes_commands_on_and_installs_the_extra_for_grading(course):
+    handed = []
+    course.hand_over = lambda *arguments: handed.append(arguments[2:])
+    for arguments in (["my lessons"], ["restore", "2"], ["grade", "all.zip"]):
+        course.main(*arguments)
+    assert handed == [("start", "my lessons"), ("restore", "2"), ("grade", "all.zip")]
+    assert course.steps == ["venv", ".", ".[classroom]"]
