@@ -102,3 +102,18 @@ def test_source_is_shown_without_type_names():
         "def scale(δ, by=2):",
         "    twice = [by * each for each in δ]  # the comment stays",
     ]
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ([0.2, 0.6], "entry 2"),
+        ([0.5, 0.2], "wrong order"),
+        ([20, 50], "percent"),
+        (["1/5", "1/2"], "no quotes"),
+        (0.2, "a list of 2"),
+    ],
+)
+def test_a_wrong_value_is_told_how_it_is_off(answer, message):
+    task = Calculation(lambda: [0.2, 0.5], prompt="", hints=[], tolerance=0.005)
+    assert message in task.check(answer).message

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from knnlab.exercises.attempt import Attempt, attempt, is_blank
-from knnlab.exercises.comparing import plain, same, shown
+from knnlab.exercises.comparing import how_it_differs, plain, same, shown
 from knnlab.exercises.display import Markdown, show_source
 from knnlab.exercises.result import Result
 
@@ -165,11 +165,8 @@ class Calculation(Task):
         if self._gives(self.right, answer):
             return Result("correct", self.takeaway)
         message = self._named(lambda wrong: self._gives(wrong, answer))
-        expected = plain(self.right(**self.given))
-        if not message and _kind(expected) != _kind(plain(answer)):
-            message = f"The answer should be {_kind(expected)}."
-        fallback = "That is not the value. Go through the steps again, or ask for a hint."
-        return Result("not yet", message or fallback, {"yours": shown(answer)})
+        message = message or how_it_differs(self.right(**self.given), answer, self.tolerance)
+        return Result("not yet", message, {"yours": shown(answer)})
 
     def solution(self) -> Markdown:
         value = shown(self.right(**self.given))
@@ -219,11 +216,3 @@ def _as_array(value: Any) -> Any:
 
 def _size(case: Arguments) -> int:
     return len(repr(plain(case)))
-
-
-def _kind(value: Any) -> str:
-    if isinstance(value, list | tuple | set):
-        return f"a list of {len(value)} values"
-    if isinstance(value, dict):
-        return f"a dictionary with the keys {list(value)}"
-    return "text in quotes" if isinstance(value, str) else "a number" if np.isscalar(value) else "?"

@@ -53,6 +53,34 @@ def same(expected: Any, actual: Any, tolerance: float = 1e-9) -> bool:
     return type(actual) is type(expected) and bool(actual == expected)
 
 
+def how_it_differs(expected: Any, actual: Any, tolerance: float) -> str:
+    """Say what is off about a wrong value, without giving the right one away."""
+    expected, actual = plain(expected), plain(actual)
+    if _kind(expected) != _kind(actual):
+        return f"The answer should be {_kind(expected)}."
+    wanted, given = (list(v) if isinstance(v, list | tuple) else [v] for v in (expected, actual))
+    if all(isinstance(value, Real) for value in wanted):
+        if not all(isinstance(value, Real) for value in given):
+            return "Write plain numbers, with no quotes around them."
+        if same(sorted(wanted), sorted(given), tolerance):
+            return "Those are the right numbers, in the wrong order."
+        if same(wanted, [value / 100 for value in given], tolerance):
+            return "That is 100 times too large. Did you give percent instead of a share?"
+    pairs = enumerate(zip(wanted, given, strict=False), start=1)
+    off = [str(place) for place, pair in pairs if not same(*pair, tolerance)]
+    if 0 < len(off) < len(wanted):
+        return f"Part of it is right. Look again at entry {' and '.join(off)}."
+    return "That is not the value. Go through the steps again, or ask for a hint."
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, list | tuple | set):
+        return f"a list of {len(value)} values"
+    if isinstance(value, dict):
+        return f"a dictionary with the keys {list(value)}"
+    return "text in quotes" if isinstance(value, str) else "a number" if np.isscalar(value) else "?"
+
+
 def shown(value: Any) -> str:
     """A value as a learner would type it, cut short if it is long."""
     if isinstance(value, pd.DataFrame):
