@@ -1,16 +1,21 @@
 """Work that has no peer to race: how time and memory grow, and every other feature."""
 
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import nbformat
 import numpy as np
 import pandas as pd
+from nbclient import NotebookClient
 
 from benchmarks.measure import Work, duration, print_header, print_row, run
 from benchmarks.numeric import blobs, fit_and_predict
 from knnlab import KNNClassifier, KNNRegressor, cross_validate, prototypes, tuning
 from knnlab.exercises import lesson02
+from knnlab.lessons import all_lessons
 
 Maker = Callable[[int, int], tuple[Any, Any]]  # rows and a seed, to X and y
 
@@ -100,3 +105,23 @@ def features() -> None:
     print_header("Other features", "Work", "300 rows", "20,000 rows")
     for (name, small), (_, large) in zip(jobs(300), jobs(20_000), strict=True):
         print_row(name, duration(run(small).seconds), duration(run(large).seconds))
+
+
+def starting() -> None:
+    """The command's help, and each lesson in a new kernel."""
+    print_header("Commands and lessons", "Work", "First cell", "Whole", "Peak MB")
+    asked = run(
+        partial(subprocess.run, [sys.executable, "-m", "knnlab", "--help"], capture_output=True)
+    )
+    print_row("`knnlab --help`", "", duration(asked.seconds), f"{asked.megabytes:.0f}")
+    for path in all_lessons():
+        notebook = nbformat.read(path, as_version=4)
+        whole = run(lambda notebook=notebook: NotebookClient(notebook).execute(), patience=0)
+        times = next(cell for cell in notebook.cells if cell.cell_type == "code").metadata.execution
+        first = pd.Timestamp(times["iopub.status.idle"]) - pd.Timestamp(times["iopub.status.busy"])
+        print_row(
+            path.stem,
+            duration(first.total_seconds()),
+            duration(whole.seconds),
+            f"{whole.megabytes:.0f}",
+        )

@@ -1,22 +1,21 @@
-"""Time `knnlab grade` on a class in which everyone answers every exercise.
+"""Time `knnlab grade` on a class in which everyone answers every exercise."""
 
-python -m benchmarks.grading [--students 100] [--lesson 04]
-"""
-
-import argparse
 import csv
 import json
-import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stdout
 from pathlib import Path
 
+from benchmarks.measure import duration, print_header, print_row
 from knnlab.classroom import assign
 from knnlab.classroom.answers import answer_code
 from knnlab.classroom.handout import CHECK, tags
 from knnlab.classroom.key import Key
+
+STUDENTS = 100
 
 
 def fill_in(folder: Path, key: Key) -> None:
@@ -32,27 +31,19 @@ def fill_in(folder: Path, key: Key) -> None:
         path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
-def children_cpu() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=100)
-    parser.add_argument("--lesson", default="04")
-    args = parser.parse_args()
+def seconds_to_grade(number: str) -> float:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         roster = folder / "roster.csv"
-        roster.write_text("\n".join(["id", *(f"s{n}" for n in range(args.students))]))
-        assign.main([args.lesson], folder / "hw", roster=roster)
+        roster.write_text("\n".join(["id", *(f"s{n}" for n in range(STUDENTS))]))
+        with redirect_stdout(None):
+            assign.main([number], folder / "hw", roster=roster)
         key = Key.load(folder / "hw-key")
         fill_in(folder / "hw", key)
 
-        start, cpu_before = time.perf_counter(), children_cpu()
-        subprocess.run([sys.executable, "-m", "knnlab", "grade", "hw"], cwd=folder, check=True)
-        seconds, cpu = time.perf_counter() - start, children_cpu() - cpu_before
+        start, command = time.perf_counter(), [sys.executable, "-m", "knnlab", "grade", "hw"]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        seconds = time.perf_counter() - start
 
         (lesson,) = key.lessons
         full = sum(lesson.points[answer] for answer in lesson.exercises)
@@ -60,13 +51,13 @@ def main() -> None:
             totals = [
                 row[f"total ({sum(lesson.points.values())})"] for row in csv.DictReader(sheet)
             ]
-    if totals != [str(full)] * args.students:
+    if totals != [str(full)] * STUDENTS:
         sys.exit(f"Every student should have {full} points, but the totals are {totals}.")
-    print(
-        f"{args.students} submissions of {lesson.name}: {seconds:.0f} s, "
-        f"{cpu:.0f} s of CPU ({cpu / args.students:.1f} s each)"
-    )
+    return seconds
 
 
-if __name__ == "__main__":
-    main()
+def grading() -> None:
+    """`knnlab grade` on 100 submissions."""
+    print_header(f"Grading {STUDENTS} submissions", "Lesson", "Time")
+    for number in ("04", "11"):  # a typical lesson, and the one with the slowest checks
+        print_row(number, duration(seconds_to_grade(number)))

@@ -1,25 +1,29 @@
-"""Time the whole own-data workflow on 100,000 rows by 20 mixed columns.
+"""Time lesson 14's whole workflow, each task in a process of its own."""
 
-Run `python benchmarks/own_data.py`. Each task gets a process of its own, so that its peak memory
-is its own. Needs Linux or macOS.
-"""
-
-import resource
 import subprocess
 import sys
 import tempfile
-import time
+from functools import partial
 from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.measure import duration, print_header, print_row, run
 
 TASKS = ("classification", "regression")
 ROWS = 100_000
+WORKFLOW = """
+import sys
+from knnlab import explorers
+explorer = explorers.own_data(sys.argv[1])
+explorer.run()
+assert explorer.result is not None and not explorer.error
+"""
 
 
 def write_file(task: str, path: Path) -> None:
     """12 number columns, 7 category columns and the target. 2% of two columns are gaps."""
-    import numpy as np
-    import pandas as pd
-
     random = np.random.default_rng(0)
     numbers = {f"number {j}": random.normal(size=ROWS).round(3) for j in range(12)}
     words = {f"word {j}": random.choice(list("abcdefghi")[: 3 + j], ROWS) for j in range(7)}
@@ -33,31 +37,12 @@ def write_file(task: str, path: Path) -> None:
     table.to_csv(path, index=False)
 
 
-def measure(path: str) -> None:
-    """From importing knnlab to the pictures and a first explained prediction."""
-    start = time.perf_counter()
-    from knnlab import explorers
-
-    explorer = explorers.own_data(path)
-    checked = time.process_time()
-    explorer.run()
-    if explorer.result is None or explorer.error:
-        sys.exit(f"The run failed: {explorer.error or explorer.columns.status.value}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
-    print(
-        f"  CPU {time.process_time():.1f} s ({checked:.1f} s to import, read and check), "
-        f"wall {time.perf_counter() - start:.1f} s, peak {megabytes:.0f} MB\n  {explorer.caption}"
-    )
-
-
-if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        measure(sys.argv[1])
-        sys.exit()
+def own_data() -> None:
+    """From a CSV of 100,000 rows by 20 mixed columns to an explained prediction."""
+    print_header("Your own data: 100,000 rows by 20 mixed columns", "Task", "Time", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:
         for task in TASKS:
-            file = Path(folder, f"{task}.csv")
-            write_file(task, file)
-            print(f"{task}, {file.stat().st_size / 1e6:.1f} MB", flush=True)
-            subprocess.run([sys.executable, __file__, str(file)], check=True)
+            write_file(task, file := Path(folder, f"{task}.csv"))
+            command = [sys.executable, "-c", WORKFLOW, str(file)]
+            done = run(partial(subprocess.run, command, check=True, capture_output=True))
+            print_row(task, duration(done.seconds), f"{done.megabytes:.0f}")
