@@ -53,7 +53,8 @@ def press_times(lesson: Any, cell: int) -> list[float]:
     page, handle = lesson.page, lesson.cell(cell).get_by_role("slider").first
     handle.focus()
     page.wait_for_timeout(1000)
-    times, key = [], "ArrowRight"
+    times: list[float] = []
+    key = "ArrowRight"
     while len(times) < PRESSES:
         at, low, high = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min", "max"))
         key = "ArrowLeft" if at == high else "ArrowRight" if at == low else key
