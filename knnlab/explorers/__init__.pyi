@@ -1,4 +1,3 @@
-from .concentration import noise_columns as noise_columns
 from .gallery.choosing_k import choosing_k as choosing_k
 from .gallery.distances import distances as distances
 from .gallery.feature_weights import feature_weights as feature_weights
@@ -6,6 +5,7 @@ from .gallery.kernel_regression import kernel_regression as kernel_regression
 from .gallery.lazy_vs_eager import lazy_vs_eager as lazy_vs_eager
 from .gallery.local_line import local_line as local_line
 from .gallery.neighbors import neighbors as neighbors
+from .gallery.noise_columns import noise_columns as noise_columns
 from .gallery.prototypes import prototypes as prototypes
 from .gallery.value_differences import value_differences as value_differences
 from .gallery.weight_search import weight_search as weight_search

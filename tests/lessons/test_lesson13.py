@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from knnlab import KNNClassifier, datasets, explorers
 from knnlab.exercises import lesson13 as ex
-from knnlab.explorers.concentration import COUNTS
+from knnlab.explorers.gallery.noise_columns import COUNTS
 
 X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
 
