@@ -40,7 +40,7 @@ def test_a_messy_file_is_taken_to_an_explained_prediction(lesson, tmp_path):
     expect(cell.locator("th:visible").nth(1)).to_have_text("$x_1$")
 
     cell.get_by_role("button", name="Next: the columns").click()
-    cell.get_by_label("Target").select_option(label="5. art")
+    cell.get_by_label("Target").select_option(value="5. art")
     expect(cell).to_contain_text("Ignored 'nr'")
     cell.get_by_role("button", name="Run", exact=True).click()
     expect(cell.get_by_role("status")).to_contain_text("on 30 rows")
