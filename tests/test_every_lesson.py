@@ -1,9 +1,11 @@
 """What must hold for each lesson, its exercises and its questions."""
 
+import importlib
 import re
+from pathlib import Path
 
 import numpy as np
-from lesson_tools import cells, each_lesson, members, run_cells, tagged
+from lesson_tools import NUMBERS, cells, each_lesson, members, run_cells, tagged
 
 from knnlab.exercises.checker import Calculation, Exercise
 from knnlab.exercises.question import Question
@@ -110,3 +112,20 @@ def test_the_lesson_runs_with_its_solutions_pasted_in(number):
         (position,) = [i for i, source in enumerate(sources) if source.endswith(check)]
         sources[position] = f"{pasted}\nresult = {check}\nassert result, result"
     run_cells(sources)
+
+
+def names_used_by(number):
+    """What a learner's stored copy of the lesson asks of the package."""
+    code = "\n".join(cell.source for cell in cells(number) if cell.cell_type == "code")
+    packages = "datasets|explorers|feature_weights|kernels|metrics|plots|prototypes|study|tuning"
+    library = re.findall(rf"(?<![\w.])((?:{packages})\.\w+)\(", code)
+    exercises = [f"exercises.lesson{number}.{name}" for name in re.findall(r"\bex\.(\w+)", code)]
+    return {f"knnlab.{name}" for name in library + exercises}
+
+
+def test_copies_of_released_lessons_find_every_name_they_use():
+    released = (Path(__file__).parent / "released_names.txt").read_text(encoding="utf-8").split()
+    assert set().union(*map(names_used_by, NUMBERS)) <= set(released), "add the new names"
+    for name in released:
+        module, _, attribute = name.rpartition(".")
+        assert hasattr(importlib.import_module(module), attribute), name
