@@ -45,7 +45,8 @@ def prediction_race(rows: int, columns: int, queries: int, metric: str = "euclid
         for jobs in ([1] if name == "brute" else [1, -1])  # brute force uses every core anyway
     }
     return Race(
-        f"{rows:,} × {columns}, {queries:,} queries" + f", {metric}" * (metric != "euclidean"),
+        f"{rows:,} × {columns}, {queries:,} {'query' if queries == 1 else 'queries'}"
+        + f", {metric}" * (metric != "euclidean"),
         partial(fit_and_predict, KNNClassifier(metric=metric), X, y, Q),
         {way: partial(fit_and_predict, model, X, y, Q) for way, model in peers.items()},
         equal,
@@ -55,7 +56,7 @@ def prediction_race(rows: int, columns: int, queries: int, metric: str = "euclid
 def predicting() -> None:
     """Fit and predict on numbers, against scikit-learn's fastest algorithm."""
     shapes = [(rows, columns, queries) for columns in (2, 8, 64, 784) for rows, queries in SIZES]
-    shapes += [(100_000, 2, 40_000), (100_000, 64, 40_000), (100_000, 784, 100)]
+    shapes += [(100_000, 2, 40_000), (100_000, 64, 40_000), (100_000, 784, 100), (20_000, 784, 5)]
     races = [partial(prediction_race, *shape) for shape in shapes]
     races += [partial(prediction_race, 20_000, 30, 2000, name) for name in ("manhattan", "cosine")]
     hold("Fit and predict on numbers, against scikit-learn", (race() for race in races))

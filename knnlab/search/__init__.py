@@ -23,7 +23,7 @@ from knnlab.space import Space
 from knnlab.table import Array
 
 # With less work than this, the shortcut takes longer to prepare than it saves.
-WORTH_ESTIMATES = 3  # queries
+WORTH_ESTIMATES = 4  # queries
 WORTH_A_TREE = 200  # queries
 WORTH_AN_INDEX = 50_000  # cells to compare
 WORTH_A_WINDOW = 24  # neighbors

@@ -1,13 +1,13 @@
 """The exact distance from each query to every stored point."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from knnlab.metrics import one_minus_cosine
-from knnlab.search.blocks import BLOCK, blocks
+from knnlab.search.blocks import BLOCK, blocks, in_parallel
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -38,9 +38,11 @@ class Exact:
         if space.power in (1, 2) and self.is_geometry(queries):
             weights = None if (space.stretch == 1).all() else space.stretch**space.power
             name = "cityblock" if space.power == 1 else "euclidean"
-            if space.metric == "cosine":
-                return one_minus_cosine(cdist(queries, self.points))
-            return cdist(queries, self.points, name, w=weights)
+            # With a query or two, the cores can only share the work by sharing the points.
+            measure = partial(cdist, queries, metric=name, w=weights)
+            parts = in_parallel(measure, self.points, len(self.points), self.points.size)
+            distances = parts[0] if len(parts) == 1 else np.hstack(parts)
+            return one_minus_cosine(distances) if space.metric == "cosine" else distances
         distances = np.empty((len(queries), len(self.points)))
         for block in blocks(len(self.points), queries.size):
             distances[:, block] = space.distance(queries[:, None], self.points[block])

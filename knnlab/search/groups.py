@@ -57,7 +57,9 @@ class Groups:
                         np.where(points < 0, -1, members[points])[sure],
                         distances[sure],
                     )
-        if len(rest := np.flatnonzero(waiting)):
+        if waiting.all():
+            yield from self.scan.shortlists(queries, k, k_counts)
+        elif len(rest := np.flatnonzero(waiting)):
             for asked, points, distances in self.scan.shortlists(queries[rest], k, k_counts):
                 yield rest[asked], points, distances
 

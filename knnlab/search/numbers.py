@@ -23,7 +23,7 @@ class Numbers:
         used = ~space.categorical & (space.stretch > 0)
         self.columns = slice(None) if used.all() else np.flatnonzero(used)
         self.count = int(used.sum())
-        self.fraction = 4 * (self.count + 8) * ROUNDING
+        self.rounding = (self.count + 8) * ROUNDING  # of a sum over the columns
 
         # Rounding errors grow with the numbers, so center them and bring them near 1. Both are
         # skipped where they would change little, since each costs a pass over the table.
@@ -49,6 +49,11 @@ class Numbers:
         )
         self.gaps, squares = map(np.concatenate, zip(*parts, strict=True))
         self.overflows = not squares.max() < TOO_LARGE
+        # The longest point bounds the rounding error. Only with far outliers is that too loose.
+        self.longest = float(np.sqrt(squares.max()))
+        typical = np.median(squares[:: 1 + len(points) // 64])
+        self.is_compact = self.power == 2 and self.longest**2 < 8 * typical
+        self.fraction = 16 * ROUNDING if self.is_compact else 4 * self.rounding
         self.gappy = np.flatnonzero(self.gaps.any(axis=0))
         if self.power == 2:
             self.points[:, -2], self.points[:, -1] = squares / -2, 1
@@ -85,13 +90,20 @@ class Numbers:
                 self._products(table, at, gaps, squares)
             else:
                 self._differences(table, at, gaps)
-        # Points that matter are near the query, so its size bounds theirs, and so the rounding.
+        return np.where(hopeless, np.inf, self._error(squares.astype(float), gaps))
+
+    def _error(self, squares: Array, gaps: Array) -> Array:
+        """The worst that rounding can do to an estimate, besides `fraction` of the estimate."""
+        if self.is_compact:
+            terms = (np.sqrt(squares) + self.longest) ** 2 + self.longest**2
+            if len(self.gappy) or gaps.any():
+                terms += 2 * squares + self.gap_costs.sum()
+            return self.rounding * terms + 1e-15
+        # Points that matter are near the query, so its length bounds theirs.
         if self.power == 2:
-            error = 4 * self.fraction * squares.astype(float)
-        else:
-            error = 8 * ROUNDING * np.sqrt(self.count * squares.astype(float))
-        underflow = 1e-15 if self.power in (1, 2, np.inf) else 1e-33 ** (1 / self.power)
-        return np.where(hopeless, np.inf, error + underflow)
+            return 16 * self.rounding * squares + 1e-15
+        underflow = 1e-15 if self.power in (1, np.inf) else 1e-33 ** (1 / self.power)
+        return 8 * ROUNDING * np.sqrt(self.count * squares) + underflow
 
     def _products(self, table: Array, at: Array, gaps: Array, squares: Array) -> None:
         """(q - x)² is q² - 2qx + x², so one matrix product does nearly all the work."""
