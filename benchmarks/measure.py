@@ -38,7 +38,7 @@ def run(work: Work, patience: float = 0.5) -> Run:
     samples, finished = [resident_megabytes()], threading.Event()
 
     def watch() -> None:
-        while not finished.wait(0.01):
+        while not finished.wait(0.05):
             samples.append(resident_megabytes())
 
     watcher = threading.Thread(target=watch)

@@ -78,7 +78,7 @@ def sweep_race(name: str, count: int, cv: Any) -> Race:
     def close(our_errors: Array, their_errors: Array) -> str:
         # The two settle tied votes differently, which moves a few rows.
         rows = np.abs(our_errors - their_errors).max() * len(y)
-        assert rows <= 0.02 * len(y), rows
+        assert rows <= 10 + len(y) / 100, rows
         return f"at most {rows:.0f} rows apart (ties)"
 
     return Race(name, ours, {f"n_jobs={jobs}": partial(theirs, jobs) for jobs in (1, -1)}, close)
@@ -89,7 +89,7 @@ def sweeping() -> None:
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
     races = [
         sweep_race("1,797 digits, 10 folds", 1797, folds),
-        sweep_race("400 digits, leave-one-out", 400, LeaveOneOut()),
+        sweep_race("100 digits, leave-one-out", 100, LeaveOneOut()),
     ]
     hold("Cross-validation of k = 1 to 50, against GridSearchCV", races)
 

@@ -1,6 +1,7 @@
 """Cross-validation: measure the error on rows that the model has not seen."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from itertools import product
 from numbers import Integral
 from typing import Any
@@ -11,7 +12,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
 
 from knnlab.model import NeighborModel
-from knnlab.table import Array, as_table, as_target
+from knnlab.search.blocks import in_parallel
+from knnlab.table import LARGEST_COPIED, Array, as_table, as_target
 from knnlab.weighting import warn_of_empty_windows
 
 Fold = tuple[Array, Array]  # the positions of the training rows, and of the validation rows
@@ -39,7 +41,9 @@ def cross_validate(model: Any, X: Any, y: Any, cv: Any = 10, **grid: Any) -> pd.
         candidate = clone(model).set_params(**dict(zip(looped, values, strict=True)))
         if shared:
             ks = choices.get("k", [model.k])
-            errors.append(list(_errors_for_each_k(candidate, table, target, folds, ks, empty)))
+            scored = _errors_for_each_k(candidate, table, target, folds, ks)
+            errors.append([fold[0] for fold in scored])
+            empty += np.sum([fold[1:] for fold in scored], axis=0)
         else:
             errors.append([[_fold_error(candidate, table, target, fold)] for fold in folds])
     warn_of_empty_windows(*empty)
@@ -121,16 +125,27 @@ def _column(values: list[Any]) -> pd.Series:
 
 
 def _errors_for_each_k(
-    model: NeighborModel, X: Any, y: Array, folds: Folds, ks: list[Any], empty: Array
-) -> Iterator[Array]:
-    """Read the table once. Ranges, weights and tables are still learned inside each fold."""
+    model: NeighborModel, X: Any, y: Array, folds: Folds, ks: list[Any]
+) -> list[tuple[Array, int, int]]:
+    """For each fold: an error per k, the number of empty windows, and the number of queries.
+
+    The table is read once. Ranges, weights and tables are still learned inside each fold.
+    """
     model.k = 1
     columns, rows, targets, labels = model._read_training(X, y)
-    for train, test in folds:
-        model._store(columns, rows[train], targets[train], labels[: len(train)])
-        predicted, windows = model._answer(model._space.place(rows[test]), ks, model._predict_block)
-        empty += windows.sum(), len(test)
-        yield error_of(predicted.T, targets[test], model._has_classes)
+
+    def validate(fold: Fold) -> tuple[Array, int, int]:
+        train, test = fold
+        own = copy(model)._store(columns, rows[train], targets[train], labels[: len(train)])
+        predicted, empty = own._answer(own._space.place(rows[test]), ks, own._predict_block)
+        return error_of(predicted.T, targets[test], own._has_classes), empty.sum(), len(test)
+
+    # The folds of a middling table go side by side. A large one's search uses all cores by itself.
+    listed = folds.listed
+    if listed is None or rows.size > LARGEST_COPIED or callable(model.metric):
+        return list(map(validate, folds))
+    work = len(listed[0][1]) * (len(rows) + 300 * len(ks))  # nanoseconds per fold, roughly
+    return in_parallel(lambda one: validate(listed[one[0]]), np.arange(len(listed)), 1, work)
 
 
 def _fold_error(model: Any, X: Any, y: Array, fold: Fold) -> Array:
