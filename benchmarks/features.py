@@ -102,8 +102,8 @@ def jobs(count: int) -> Iterator[tuple[str, Work]]:
 
 def features() -> None:
     """The other features, small and large."""
-    print_header("Other features", "Work", "300 rows", "20,000 rows")
-    for (name, small), (_, large) in zip(jobs(300), jobs(20_000), strict=True):
+    print_header("Other features", "Work", "300 rows", "10,000 rows")
+    for (name, small), (_, large) in zip(jobs(300), jobs(10_000), strict=True):
         print_row(name, duration(run(small).seconds), duration(run(large).seconds))
 
 

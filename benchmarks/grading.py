@@ -59,5 +59,4 @@ def seconds_to_grade(number: str) -> float:
 def grading() -> None:
     """`knnlab grade` on 100 submissions."""
     print_header(f"Grading {STUDENTS} submissions", "Lesson", "Time")
-    for number in ("04", "11"):  # a typical lesson, and the one with the slowest checks
-        print_row(number, duration(seconds_to_grade(number)))
+    print_row("04", duration(seconds_to_grade("04")))

@@ -33,7 +33,7 @@ def resident_megabytes() -> float:
 
 
 def run(work: Work, patience: float = 0.5) -> Run:
-    """A first run watches memory. The time is the best of further runs, for `patience` seconds."""
+    """The first run is watched for memory. A quick one is repeated for `patience` seconds."""
     gc.collect()
     samples, finished = [resident_megabytes()], threading.Event()
 
@@ -50,7 +50,7 @@ def run(work: Work, patience: float = 0.5) -> Run:
         times = [clock() - started]
         finished.set()
         watcher.join()
-    while times[0] < 10 and (len(times) < 2 or sum(times[1:]) < patience):
+    while times[0] < 10 and sum(times[1:]) < patience:
         started = clock()
         work()
         times.append(clock() - started)

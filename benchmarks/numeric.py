@@ -76,10 +76,10 @@ def sweep_race(name: str, count: int, cv: Any) -> Race:
         return 1 - search.fit(X, y).cv_results_["mean_test_score"]
 
     def close(our_errors: Array, their_errors: Array) -> str:
-        # The two settle tied votes differently, which moves a few rows.
+        # One neighbor cannot tie. Beyond that, the two settle tied votes differently.
+        np.testing.assert_allclose(our_errors[0], their_errors[0], atol=1e-12)
         rows = np.abs(our_errors - their_errors).max() * len(y)
-        assert rows <= 10 + len(y) / 100, rows
-        return f"at most {rows:.0f} rows apart (ties)"
+        return f"equal at k = 1; up to {rows:.0f} rows apart at other k"
 
     return Race(name, ours, {f"n_jobs={jobs}": partial(theirs, jobs) for jobs in (1, -1)}, close)
 

@@ -115,8 +115,8 @@ def word_races() -> Iterator[Race]:
     tables = {
         "letter c": (datasets.letter_c, 600),
         "past tense": (datasets.past_tense, 800),
-        "random symbols": (partial(random_symbols, 35_000), 5000),
-        "letters in context": (partial(letters_in_context, 120_000), 20_000),
+        "random symbols": (partial(random_symbols, 32_000), 2000),
+        "letters in context": (partial(letters_in_context, 110_000), 10_000),
     }
     for name, (load, queries) in tables.items():
         with tempfile.TemporaryDirectory() as folder:
