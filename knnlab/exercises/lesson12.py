@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from knnlab.exercises.checker import Calculation, Exercise, Random
 from knnlab.exercises.question import Question, right, wrong
@@ -230,14 +231,24 @@ merging = Calculation(
 )
 
 
+def _boxes(rows: Any) -> list[Any]:
+    """Halve the rows along their widest feature, until each box holds 16 at most."""
+    if len(rows) <= 16:
+        return [rows]
+    halves = np.array_split(rows[rows[:, np.ptp(rows, axis=0).argmax()].argsort()], 2)
+    return [box for half in halves for box in _boxes(half)]
+
+
 def share_measured(n: int, m: int) -> float:
     """The share of n random rows with m features that a k-d tree measures, for an average query."""
-    from sklearn.neighbors import KDTree
-
     random = np.random.default_rng(0)
-    tree = KDTree(random.random((n, m)), leaf_size=8)
-    tree.query(random.random((200, m)))
-    return tree.get_n_calls() / 200 / n
+    rows, queries = random.random((n, m)), random.random((200, m))
+    nearest = cdist(queries, rows).min(axis=1)
+    measured = 0
+    for box in _boxes(rows):
+        gaps = queries - queries.clip(box.min(axis=0), box.max(axis=0))
+        measured += len(box) * int(np.sum(np.linalg.norm(gaps, axis=1) <= nearest * (1 + 1e-9)))
+    return measured / 200 / n
 
 
 def breaking_point(n: int, percent: int) -> int:
