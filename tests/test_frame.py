@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 
-from knnlab import KNNClassifier, explorers
+from knnlab import KNNClassifier, datasets, explorers
 from knnlab.explorers.answers import Poll
 from knnlab.explorers.gallery.distances import mean_shares
+from knnlab.plots import panels, plane
 
 X = pd.DataFrame({"<b>$x_1$ $^{": [0, 1, 2, 3], "日本語": [0, 1, 0, 1]})
 y = ["$a^{$", "$a^{$", "_b", "_b"]
@@ -107,6 +109,24 @@ def test_the_slider_shows_the_regions_of_the_edited_rows():
             [*X.to_numpy(), [0.4, 0.9]], [0, 0, 1, 1, 1]
         )
         assert np.array_equal(explorer.set(k=k).regions[k], model.predict(explorer.grid))
+
+
+def test_regions_after_a_resample_are_right_at_large_and_small_k():
+    explorer = explorers.choosing_k(*datasets.noisy_line(240))
+    explorer.controls["resample"].click()
+    xy, labels = (part[explorer.is_training] for part in (explorer.data.xy, explorer.data.labels))
+    for k in (3, 109, 120, 15):
+        model = KNNClassifier(k, metric="euclidean").fit(xy, labels)
+        assert np.array_equal(explorer.set(k=k).regions[k], model.predict(explorer.grid))
+
+
+def test_the_cells_of_a_triangle_meet_in_the_center_of_its_circle():
+    (ax,), corners = panels(), np.array([[0.0, 0], [4, 0], [0, 2]])
+    plane.cell_borders(ax, corners)
+    borders = ax.lines[0].get_xydata().reshape(-1, 3, 2)[:, :2]
+    assert np.isclose(borders, (2, 1)).all(axis=2).sum(axis=1).tolist() == [1, 1, 1]
+    nearest, second, _ = np.sort(cdist(borders.mean(axis=1), corners)).T
+    assert nearest == pytest.approx(second)
 
 
 @pytest.mark.parametrize("make", [explorers.neighbors, explorers.noise_columns])

@@ -9,6 +9,7 @@ from knnlab.predictors import KNNClassifier
 from knnlab.table import Array
 
 STOPS_AT_ONCE = 5  # more would make the slider stall, and fewer would repeat the search too often
+LARGE_K = 100  # beyond this, one search costs about as much as a search for every stop
 
 
 class Poll:
@@ -42,8 +43,13 @@ class AnswersByK:
 
     def __getitem__(self, k: int) -> Array:
         if k not in self.known:
-            # While rows are being changed, only this k matters. Once the slider moves, the stops
-            # around it will too.
-            first = self.ks.index(k) // STOPS_AT_ONCE * STOPS_AT_ONCE
-            self.prepare(self.ks[first : first + STOPS_AT_ONCE] if self.known else [k])
+            self.prepare(self._searched_with(k))
         return self.known[k]
+
+    def _searched_with(self, k: int) -> Sequence[int]:
+        if k > LARGE_K:
+            return [stop for stop in self.ks if stop not in self.known]
+        if not self.known:  # while rows are being changed, only this k matters
+            return [k]
+        first = self.ks.index(k) // STOPS_AT_ONCE * STOPS_AT_ONCE
+        return self.ks[first : first + STOPS_AT_ONCE]

@@ -76,6 +76,7 @@ class CurveExplorer(Explorer):
         self.along = np.linspace(*ends, regression.STEPS)
         self.asked = np.linspace(*ends, min(regression.STEPS, MOST_PAIRS // len(data.x)))
         self.fitted = lru_cache(maxsize=256)(self._fit)
+        self.polled = lru_cache(maxsize=256)(self._poll)
         self.top, self.bottom = panels(1, 2, size=(820, 380), height_ratios=[3.4, 1], sharex=True)
         super().__init__(self.top, alt=self.picture, pointers=[self.top, self.bottom], **controls)
         name, slider = next(iter(controls.items()))
@@ -90,7 +91,7 @@ class CurveExplorer(Explorer):
 
     def prepare(self, **changes: Any) -> None:
         """Do the slow work for one stop of the first slider, before it gets there."""
-        self._fits(**changes)
+        self.polled(self._fits(**changes)[0][0], self.first_x)
 
     def start(self) -> None:
         self.query = np.array([self.first_x, 0.5])
@@ -112,9 +113,7 @@ class CurveExplorer(Explorer):
     def draw(self) -> str:
         q, fits = self.query[0], self._fits()
         model = fits[0][0]
-        with empty_windows_allowed():
-            table, height = model.explain(self.query[None, :1]), model.predict([[q]])[0]
-        voters = Voters(*(table[name].to_numpy() for name in (0, "target", "distance", "weight")))
+        voters, height = self.polled(model, q)
         for position, (_, heights) in enumerate(fits):
             regression.curve(self.top, self.asked, heights, regression.curve_style(position))
         regression.weighted_rows(self.top, voters.x, voters.y, voters.weights, len(self.data.x))
@@ -141,6 +140,13 @@ class CurveExplorer(Explorer):
         """For each of `curves`, the model and its predictions along the picture."""
         with empty_windows_allowed():
             return [self.fitted(**self.settings() | changes | own) for own in self.curves.values()]
+
+    def _poll(self, model: KNNRegressor, q: float) -> tuple[Voters, float]:
+        """The neighbors of a query, and their prediction."""
+        with empty_windows_allowed():
+            table, height = model.explain([[q]]), model.predict([[q]])[0]
+        names = 0, "target", "distance", "weight"
+        return Voters(*(table[name].to_numpy() for name in names)), height
 
     def _fit(self, **settings: Any) -> tuple[KNNRegressor, Array]:
         model = KNNRegressor(metric="euclidean", **settings).fit(self.data.x[:, None], self.data.y)

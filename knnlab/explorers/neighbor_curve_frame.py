@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from traitlets import dlink
 
 from knnlab import kernels
 from knnlab.explorers import controls, stops
@@ -37,6 +38,11 @@ class NeighborCurve(CurveExplorer):
             weights=controls.choice("Weights", WEIGHTS, weights),
             bandwidth=controls.choice("d max", D_MAX, bandwidth),
         )
+        source, target = (
+            (self.controls["weights"], "value"),
+            (self.controls["bandwidth"], "disabled"),
+        )
+        dlink(source, target, lambda chosen: chosen != "tricube")
 
     def settings(self) -> dict[str, Any]:
         return {name: self[name] for name in self.controls}
@@ -44,7 +50,6 @@ class NeighborCurve(CurveExplorer):
     def draw_stems(self, voters: Voters) -> str:
         """Draw the weights, and say what is unusual about them."""
         x, weights = voters.x, voters.weights
-        self.controls["bandwidth"].disabled = self["weights"] != "tricube"
         note = ""
         if self["weights"] == "inverse":
             weights, note = weights / weights.max(), " The tallest stem is drawn as 1."

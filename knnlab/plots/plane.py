@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patches import Ellipse
-from scipy.spatial import Voronoi
+from scipy.spatial import Delaunay
 
 from knnlab.plots.picture import describe, legend_above, panel
 from knnlab.plots.style import INK, MUTED, color, literal, marker
@@ -126,11 +126,24 @@ def cell_borders(ax: Axes, xy: Array, units: Any = 1.0) -> None:
     scaled = (np.unique(xy, axis=0) - xy.mean(axis=0)) / units
     # Four far corners close every cell, and let there be only one or two points.
     corners = 100 * (np.abs(scaled).max() or 1) * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
-    cells = Voronoi(np.vstack([scaled, corners]))
-    ridges = np.array(cells.ridge_vertices)[(cells.ridge_points < len(scaled)).all(axis=1)]
-    ends = cells.vertices[ridges] * units + xy.mean(axis=0)
+    ends = _ridges(np.vstack([scaled, corners]), len(scaled)) * units + xy.mean(axis=0)
     path = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1).reshape(-1, 2)
     ax.add_artist(Line2D(*path.T, color=MUTED, linewidth=0.6, zorder=1))
+
+
+def _ridges(xy: Array, count: int) -> Array:
+    """Both ends of each border between the first `count` points. SciPy's `Voronoi` is slower.
+
+    A border joins the centers of the circles around two adjacent Delaunay triangles.
+    """
+    mesh = Delaunay(xy)
+    # SciPy keeps a triangle as a plane through a paraboloid. Its tilt gives the circle's center.
+    centers = mesh.equations[:, :2] / (-2 * mesh.paraboloid_scale * mesh.equations[:, 2:3])
+    is_real = mesh.simplices < count
+    faces_real_side = is_real.sum(axis=1, keepdims=True) - is_real == 2
+    is_first_visit = mesh.neighbors > np.arange(len(centers))[:, None]
+    triangles, corners = np.nonzero(faces_real_side & is_first_visit)
+    return centers[np.column_stack([triangles, mesh.neighbors[triangles, corners]])]
 
 
 def scatter(

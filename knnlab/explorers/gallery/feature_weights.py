@@ -36,8 +36,8 @@ class WeightedWords(WordExplorer):
         count = len(data.X)
         _, self.k = stops.for_k(k, 1, count)
         self.bars, listing = panels(2, width_ratios=[1, 7], size=SIZE)
-        self.learned = lru_cache(1)(self._learn)
-        self.fitted = lru_cache(len(FACTORS))(self._fit)
+        self.learned = lru_cache(len(WEIGHTS))(self._learn)
+        self.fitted = lru_cache(2 * len(FACTORS))(self._fit)
         sizes = {f"{size:,} values": size for size in (10, 100, 1000) if size < count}
         features = {name: j for j, name in enumerate(data.X.columns)}
         super().__init__(

@@ -37,6 +37,11 @@ class TwoLearners(Explorer):
         sizes = {size: size for size in range(2, MOST_LEAVES + 1)} | {"any": 0}
         tools = {f"adds {name}": label for label, name in enumerate(data.classes)}
         rarest = int(np.bincount(data.labels).argmin())  # the likeliest to make an exception
+        self._learn(data.xy, data.labels)
+        self.by_k.prepare(self.ks)
+        for size in sizes.values():
+            self._tree(size)
+        self.first_answers = self.by_k, self.by_leaves
         super().__init__(
             self.eager,
             alt="The same points twice: a tree cuts the plane into boxes, kNN follows the points.",
@@ -48,10 +53,8 @@ class TwoLearners(Explorer):
 
     def start(self) -> None:
         self.query = self.data.box.mean(axis=0)
-        self._learn(self.data.xy, self.data.labels)
-        self.by_k.prepare(self.ks)
-        for _, leaves in self.controls["leaves"].options:
-            self._tree(leaves)
+        self.xy, self.labels = self.data.xy, self.data.labels
+        self.by_k, self.by_leaves = self.first_answers
 
     def on_press(self, point: Array) -> None:
         if self["tool"] == MOVES_THE_STAR:
@@ -74,7 +77,7 @@ class TwoLearners(Explorer):
         knn_answers = self.by_k[self["k"]]
         at_star = (
             tree.predict(self.query[None].astype(np.float32), check_input=False)[0],
-            self.knn.predict_each_k(self.query[None], [self["k"]])[0, 0],
+            self.by_k.model.predict_each_k(self.query[None], [self["k"]])[0, 0],
         )
         given, cells, wrong = len(self.data.xy), len(self.grid), []
         for ax, answers, label in zip(
@@ -101,13 +104,14 @@ class TwoLearners(Explorer):
 
     def _learn(self, xy: Array, labels: Array) -> None:
         """Take these rows, and forget the answers that were worked out for the old ones."""
-        self.xy, self.labels, self.asked = xy, labels, np.vstack([self.grid, xy])
-        self.knn = KNNClassifier(1, **self.data.settings).fit(xy, labels)
+        self.xy, self.labels = xy, labels
+        knn = KNNClassifier(1, **self.data.settings).fit(xy, labels)
         self.by_leaves: dict[int, tuple[Any, Array]] = {}
-        self.by_k = AnswersByK(self.knn, self.asked, self.ks)
+        self.by_k = AnswersByK(knn, np.vstack([self.grid, xy]), self.ks)
 
     def _tree(self, leaves: int) -> tuple[Any, Array]:
         if leaves not in self.by_leaves:
             tree = DecisionTreeClassifier(max_leaf_nodes=leaves or None, random_state=0)
-            self.by_leaves[leaves] = tree, tree.fit(self.xy, self.labels).predict(self.asked)
+            tree.fit(self.xy, self.labels)
+            self.by_leaves[leaves] = tree, tree.predict(self.by_k.queries)
         return self.by_leaves[leaves]

@@ -1,5 +1,6 @@
 """Play a search for feature weights over the map of every weighting's error."""
 
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -60,6 +61,7 @@ class SearchPlayer(Explorer):
         for across, up in product(steps, steps):
             if (weights := weights_at([across, up])).min() >= tuning.LEAST:
                 self.errors[up + DOUBLINGS, across + DOUBLINGS] = objective(weights)
+        self.searched = lru_cache(8)(self._search)
         self.map, self.key, self.chart = panels(3, width_ratios=[20, 0.8, 22], size=(820, 380))
         super().__init__(
             self.map,
@@ -89,12 +91,16 @@ class SearchPlayer(Explorer):
         self.chart.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         self.chart.yaxis.set_major_formatter(ticks)
 
-    def draw(self) -> str:
+    @property
+    def history(self) -> tuning.History:
+        return self.searched(self["search"], self["seed"], tuple(self.query))
+
+    def _search(self, search: Any, seed: int, place: tuple[float, ...]) -> tuning.History:
         # The objective remembers the whole map, so a search only looks its errors up.
-        start, count = weights_at(self.query), self["trial"]
-        self.history = self["search"](
-            self.objective, TRIALS, start=start, seed=self["seed"], quiet=True
-        )
+        return search(self.objective, TRIALS, start=weights_at(place), seed=seed, quiet=True)
+
+    def draw(self) -> str:
+        count = self["trial"]
         trials, held = self.history.trials[:count], self.history.held[:count]
         leaders = [trials.index(each[0]) for each in held]
         now = [trials.index(trial) for trial in held[-1]]

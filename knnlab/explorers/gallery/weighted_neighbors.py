@@ -37,6 +37,7 @@ class WeightedMean(NeighborCurve):
         return lru_cache(maxsize=256)(self._largest_jump)
 
     def prepare(self, **changes: Any) -> None:
+        super().prepare(**changes)
         self.largest_jump(self.fitted(**self.settings() | changes)[0])
 
     def draw_weights(self, model: KNNRegressor, voters: Voters) -> str:

@@ -14,8 +14,9 @@ from knnlab.explorers.workbench import parts, pictures
 from knnlab.explorers.workbench.columns_page import ColumnsPage
 from knnlab.explorers.workbench.explain_page import ExplainPage
 from knnlab.explorers.workbench.file_page import FilePage
-from knnlab.plots.picture import Picture, panels
+from knnlab.plots.picture import panels
 from knnlab.study.wording import listed
+from knnlab.table import Array
 
 STEPS = ("1 File", "2 Columns", "3 Result", "4 Explain", "5 Code")
 FILE, COLUMNS, RESULT = range(3)
@@ -40,6 +41,7 @@ class Workbench(Explorer):
 
     def __init__(self, source: Any, target: Any, keywords: dict[str, Any]) -> None:
         self.result: study.Result | None = None
+        self.views: dict[str, Array] = {}
         self.tabs, self.code, self.caution = widgets.Tab(), widgets.HTML(), widgets.HTML()
         self.columns = ColumnsPage(lambda: self._show(None), self.run)
         self.file = FilePage(self.columns.load, lambda: self._go_to(COLUMNS))
@@ -47,7 +49,7 @@ class Workbench(Explorer):
         (self.ax,) = panels(size=pictures.SIZE)
         self.ax.set_position((0, 0, 1, 1))
         self.ax.set_axis_off()
-        view = controls.choice("Show", ["the test rows", "the search for settings"])
+        view = controls.choice("Show", list(pictures.VIEWS))
         alt = "The test rows' errors beside the baseline, or the validation score against k."
         super().__init__(self.ax, alt=alt, view=view)
 
@@ -83,25 +85,21 @@ class Workbench(Explorer):
         """None takes down a result that no longer belongs to the file and columns."""
         with self._update():
             self.result = result
+            self.views = pictures.views(result) if result else {}
             self.explanation.load(result)
             self.code.value = self.file.code_page(result) if result else parts.paragraph(NOT_RUN)
             self.caution.value = parts.problem(result.caution) if result else ""
 
     def scene_key(self) -> Hashable:
-        return self.result, self["view"]
+        return self.views[self["view"]].shape if self.views else None
 
     def draw_scene(self) -> None:
-        # The views have different panels, so each is drawn on a figure of its own and pasted in.
-        if self.result is not None:
-            draw = pictures.scores if self["view"] == "the test rows" else pictures.search
-            figure = draw(self.result).figure
-            assert isinstance(figure, Picture)
-            self.figure.set_size_inches(*figure.get_size_inches())
-            self.ax.imshow(
-                figure.pixels(), extent=(0, 1, 0, 1), aspect="auto", interpolation="nearest"
-            )
+        if self.views:
+            height, width, _ = self.views[self["view"]].shape
+            self.figure.set_size_inches(width / self.figure.dpi, height / self.figure.dpi)
 
     def draw(self) -> str:
         if self.result is None:
             return NOT_RUN
+        self.ax.add_artist(pictures.Pasted(self.views[self["view"]]))
         return f"{self.result.verdict} {self.result.choice}"

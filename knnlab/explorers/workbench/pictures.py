@@ -1,11 +1,16 @@
 """Step 3's two pictures."""
 
+from typing import Any
+
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
 from knnlab import plots
 from knnlab.plots.charts import bar_lengths, bar_rows
+from knnlab.plots.picture import Picture
 from knnlab.plots.style import MUTED, color
 from knnlab.study import Result
+from knnlab.table import Array
 
 SIZE, TALLEST = (780, 330), 620
 
@@ -31,3 +36,29 @@ def search(result: Result) -> Axes:
     plots.curves(result.as_score(best), ax, label=f"validation {result.score_name}", title=title)
     ax.set_xticks(best.index)
     return ax
+
+
+VIEWS = {"the test rows": scores, "the search for settings": search}
+
+
+def views(result: Result) -> dict[str, Array]:
+    """Each view as pixels. They have different panels, so each gets a figure of its own."""
+    drawn = {}
+    for name, draw in VIEWS.items():
+        figure = draw(result).figure
+        assert isinstance(figure, Picture)
+        drawn[name] = figure.pixels()
+    return drawn
+
+
+class Pasted(Artist):
+    """Pixels that cover the whole figure. `imshow` would resample them."""
+
+    def __init__(self, pixels: Array) -> None:
+        super().__init__()
+        self.pixels = pixels
+
+    def draw(self, renderer: Any) -> None:
+        context = renderer.new_gc()
+        renderer.draw_image(context, 0, 0, self.pixels[::-1])
+        context.restore()
