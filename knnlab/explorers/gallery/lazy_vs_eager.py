@@ -30,6 +30,9 @@ def lazy_vs_eager(X: Any, y: Any, leaves: int = 8) -> Explorer:
 
 
 class TwoLearners(Explorer):
+    by_k: AnswersByK
+    by_leaves: dict[int, tuple[Any, Array]]
+
     def __init__(self, data: LabeledPoints, leaves: int) -> None:
         self.data, self.grid = data, plane.grid(data.xy).to_numpy()
         self.ks, k = stops.for_k(1, LARGEST_K, len(data.xy))
@@ -106,7 +109,7 @@ class TwoLearners(Explorer):
         """Take these rows, and forget the answers that were worked out for the old ones."""
         self.xy, self.labels = xy, labels
         knn = KNNClassifier(1, **self.data.settings).fit(xy, labels)
-        self.by_leaves: dict[int, tuple[Any, Array]] = {}
+        self.by_leaves = {}
         self.by_k = AnswersByK(knn, np.vstack([self.grid, xy]), self.ks)
 
     def _tree(self, leaves: int) -> tuple[Any, Array]:

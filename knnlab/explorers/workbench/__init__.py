@@ -1,6 +1,7 @@
 """Take a learner's own file from upload to an explained prediction, in five tabs."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,6 @@ from knnlab.explorers.workbench.explain_page import ExplainPage
 from knnlab.explorers.workbench.file_page import FilePage
 from knnlab.plots.picture import panels
 from knnlab.study.wording import listed
-from knnlab.table import Array
 
 STEPS = ("1 File", "2 Columns", "3 Result", "4 Explain", "5 Code")
 FILE, COLUMNS, RESULT = range(3)
@@ -41,7 +41,7 @@ class Workbench(Explorer):
 
     def __init__(self, source: Any, target: Any, keywords: dict[str, Any]) -> None:
         self.result: study.Result | None = None
-        self.views: dict[str, Array] = {}
+        self.drawn = lru_cache(len(pictures.VIEWS))(pictures.view)
         self.tabs, self.code, self.caution = widgets.Tab(), widgets.HTML(), widgets.HTML()
         self.columns = ColumnsPage(lambda: self._show(None), self.run)
         self.file = FilePage(self.columns.load, lambda: self._go_to(COLUMNS))
@@ -85,21 +85,20 @@ class Workbench(Explorer):
         """None takes down a result that no longer belongs to the file and columns."""
         with self._update():
             self.result = result
-            self.views = pictures.views(result) if result else {}
             self.explanation.load(result)
             self.code.value = self.file.code_page(result) if result else parts.paragraph(NOT_RUN)
             self.caution.value = parts.problem(result.caution) if result else ""
 
     def scene_key(self) -> Hashable:
-        return self.views[self["view"]].shape if self.views else None
+        return self.drawn(self.result, self["view"]).shape if self.result else None
 
     def draw_scene(self) -> None:
-        if self.views:
-            height, width, _ = self.views[self["view"]].shape
+        if self.result is not None:
+            height, width, _ = self.drawn(self.result, self["view"]).shape
             self.figure.set_size_inches(width / self.figure.dpi, height / self.figure.dpi)
 
     def draw(self) -> str:
         if self.result is None:
             return NOT_RUN
-        self.ax.add_artist(pictures.Pasted(self.views[self["view"]]))
+        self.ax.add_artist(pictures.Pasted(self.drawn(self.result, self["view"])))
         return f"{self.result.verdict} {self.result.choice}"

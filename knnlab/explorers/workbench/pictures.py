@@ -41,14 +41,11 @@ def search(result: Result) -> Axes:
 VIEWS = {"the test rows": scores, "the search for settings": search}
 
 
-def views(result: Result) -> dict[str, Array]:
-    """Each view as pixels. They have different panels, so each gets a figure of its own."""
-    drawn = {}
-    for name, draw in VIEWS.items():
-        figure = draw(result).figure
-        assert isinstance(figure, Picture)
-        drawn[name] = figure.pixels()
-    return drawn
+def view(result: Result, name: str) -> Array:
+    """A view as pixels. The views have different panels, so each gets a figure of its own."""
+    figure = VIEWS[name](result).figure
+    assert isinstance(figure, Picture)
+    return figure.pixels()
 
 
 class Pasted(Artist):
