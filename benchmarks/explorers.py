@@ -1,25 +1,29 @@
 """From a key press on a slider to the new picture, in JupyterLab in Chromium."""
 
 import ast
-import statistics
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, cycle, islice
+from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
+from playwright.sync_api import Locator
 
 from benchmarks.measure import print_header, print_row, print_summary
 from knnlab.lessons import all_lessons
 from tests.lab import Lab, Lesson, running_lab
 
-PRESSES, DRAGS = 20, 4
-OURS, THEIRS = 1, 2  # the cells of a notebook
+PRESSES, DRAGS, MOST_IDLE_STEPS = 20, 4, 4
+OURS, ON_DEMAND, THEIRS = 1, 2, 3  # the cells of a notebook
 IMPORT = f"""import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})
 from benchmarks import peers"""
+STOPS = """control => control.options
+    ? [control.selectedIndex, control.length - 1]
+    : [Number(control.ariaValueNow), Number(control.ariaValueMax)]"""
 STOPWATCH = """() => {
     window.pictures = [];
     for (const name of ["keydown", "mousemove"])
@@ -41,8 +45,12 @@ class Pair(NamedTuple):
     theirs: str
 
     def cells(self) -> list[str]:
-        peer = f"peers.with_interact({self.theirs}, like=explorer)"
-        return [f"{IMPORT}\n{self.prepare}", f"explorer = {self.ours}\nexplorer", peer]
+        return [
+            f"{IMPORT}\n{self.prepare}",
+            self.ours,
+            f"explorer = {self.ours}\nexplorer._draw_ahead = lambda name: {{}}\nexplorer",
+            f"peers.with_interact({self.theirs}, like=explorer)",
+        ]
 
 
 def pairs() -> Iterator[Pair]:
@@ -67,7 +75,7 @@ def pairs() -> Iterator[Pair]:
 
 @contextmanager
 def running(lab: Lab, pair: Pair) -> Iterator[Lesson]:
-    """A notebook with the explorer in cell OURS and its peer in cell THEIRS."""
+    """A notebook with the explorer, a copy of it that draws nothing ahead, and the peer."""
     file = lab.server.directory / f"timing-{pair.name}.ipynb"
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     nbformat.write(new_notebook(cells=[*map(new_code_cell, pair.cells())], metadata=kernel), file)
@@ -82,33 +90,34 @@ def has_slider(lesson: Lesson, cell: int) -> bool:
     return lesson.cell(cell).get_by_role("slider").count() > 0
 
 
-def walking(lesson: Lesson, cell: int) -> Iterator[str]:
-    """Focus the slider, and yield the keys that walk it to its end and back. A menu has two."""
-    if not has_slider(lesson, cell):
-        menu = lesson.cell(cell).get_by_role("combobox").first
-        menu.evaluate("menu => menu.dataset.lmSuppressShortcuts = true")  # or Jupyter takes them
-        menu.focus()
-        yield from cycle(["ArrowDown", "ArrowUp"])
-    handle, key = lesson.cell(cell).get_by_role("slider").first, "ArrowRight"
-    handle.focus()
-    while True:
-        at, low, high = (handle.get_attribute(f"aria-value{end}") for end in ("now", "min", "max"))
-        key = "ArrowLeft" if at == high else "ArrowRight" if at == low else key
-        yield key
+def focused_control(lesson: Lesson, cell: int) -> Locator:
+    """The first slider, or else the menu."""
+    control = lesson.cell(cell).get_by_role("slider" if has_slider(lesson, cell) else "combobox")
+    control.first.evaluate("c => c.dataset.lmSuppressShortcuts = true")  # or Jupyter takes the keys
+    control.first.focus()
+    lesson.page.wait_for_timeout(1000)
+    return control.first
 
 
 def press_times(lesson: Lesson, cell: int) -> list[float]:
-    page, keys = lesson.page, walking(lesson, cell)
-    first = next(keys)
-    page.wait_for_timeout(1000)
+    """Walk the control to its end and back. Only the steps that change the picture count."""
+    page, control = lesson.page, focused_control(lesson, cell)
     times: list[float] = []
-    for key in chain([first], keys):
+    forward, idle_steps = True, 0
+    while len(times) < PRESSES:
+        at, last = control.evaluate(STOPS)
+        forward = at == 0 or (forward and at < last)
         page.evaluate("pictures = []")
-        page.keyboard.press(key)
+        page.keyboard.press("ArrowRight" if forward else "ArrowLeft")
         page.wait_for_timeout(400)  # not polling leaves both cores to the work
-        times += page.evaluate("pictures.slice(0, 1)") or late_picture(lesson)
-        if len(times) == PRESSES:
-            break
+        new = page.evaluate("pictures.slice(0, 1)") or late_picture(lesson)
+        times += new
+        if not new:
+            idle_steps += 1
+        elif idle_steps >= MOST_IDLE_STEPS:  # changes are rare, so go to and fro across this one
+            forward = not forward
+        else:
+            idle_steps = 0
     return times
 
 
@@ -144,20 +153,29 @@ def explorers(*names: str) -> None:
     every = {pair.name: pair for pair in pairs()}
     if unknown := [name for name in names if name not in every]:
         raise ValueError(f"There is no pair {unknown[0]!r}. Choose from {', '.join(every)}.")
-    columns = "knnlab, median", "Slowest press", "Peer, median", "Ratio", "Longest lag after a drag"
-    print_header("From a key press to the new picture", "Explorer", *columns)
-    ratios = []
+    print_header(
+        "From a key press to the new picture",
+        *("Explorer", "Peer", "knnlab", "Slowest press", "Ratio"),
+        *("Not drawn ahead", "Its ratio", "Longest lag after a drag"),
+    )
+    ratios, on_demand_ratios = [], []
     with running_lab() as lab:
         for pair in (every[name] for name in names or every):
             with running(lab, pair) as lesson:
                 times = press_times(lesson, OURS)
                 lags = lags_after_drags(lesson, OURS) if has_slider(lesson, OURS) else []
-                peer = statistics.median(press_times(lesson, THEIRS))
-            median, lag = statistics.median(times), f"{max(lags):.0f} ms" if lags else "no slider"
-            ratios.append(peer / median)
-            shown = (f"{time:.0f} ms" for time in (median, max(times), peer))
-            print_row(f"{pair.name} ({pair.about})", *shown, f"{ratios[-1]:.1f}x", lag)
+                on_demand, peer = (median(press_times(lesson, c)) for c in (ON_DEMAND, THEIRS))
+            ratios.append(peer / median(times))
+            on_demand_ratios.append(peer / on_demand)
+            print_row(
+                f"{pair.name} ({pair.about})",
+                *(f"{time:.0f} ms" for time in (peer, median(times), max(times))),
+                *(f"{ratios[-1]:.1f}x", f"{on_demand:.0f} ms", f"{on_demand_ratios[-1]:.1f}x"),
+                f"{max(lags):.0f} ms" if lags else "no slider",
+            )
     print_summary(ratios)
+    print("\nWith nothing drawn ahead:")
+    print_summary(on_demand_ratios)
 
 
 if __name__ == "__main__":  # python -m benchmarks.explorers [NAME ...]

@@ -108,3 +108,21 @@ def test_every_control_works_through_its_range(number):
         if explorer.pointer:
             assert send(explorer, "nudge", 3, 3) != first, "the arrow keys change nothing"
             send(explorer, "enter", 0, 0)
+
+
+@each_lesson
+def test_a_step_drawn_ahead_is_the_frame_that_the_step_gives(number, monkeypatch):
+    for explorer in explorers_of(number):
+        screen, sent = explorer.screen, []
+        monkeypatch.setattr(screen, "send", sent.append)
+        for position, (name, control) in enumerate(explorer.controls.items()):
+            if not hasattr(control, "options"):
+                continue
+            explorer.reset()
+            before = look(explorer), screen.get_state(), explorer[name]
+            screen._handle_custom_msg({"kind": "rest", "position": position}, [])
+            assert (look(explorer), screen.get_state(), explorer[name]) == before
+            assert sent[-1]["views"], f"{name} has nothing drawn ahead"
+            for stop, view in sent[-1]["views"].items():
+                operate(explorer, name, control.options[stop][1])
+                assert view == {"picture": screen.picture, "caption": screen.caption}

@@ -1,7 +1,7 @@
 """The frame that every explorer shares: controls, one picture, a caption and a reset."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from knnlab.explorers.checks import check_offered
 from knnlab.explorers.controls import Action
-from knnlab.explorers.screen import Screen
+from knnlab.explorers.screen import Screen, data_url
 from knnlab.plots.picture import Picture, missing_glyphs_allowed, still
 from knnlab.table import Array
 
@@ -27,6 +27,9 @@ class Explorer:
     `scene_key`    returns whatever `draw_scene` depends on. A change redraws it, which is slow.
     `draw`         draws the rest from scratch, for this frame only, and returns the caption.
 
+    The last three also run for stops that a control has not reached yet. So they read controls
+    as `self[name]`, and change no state.
+
     To be pointed at, it passes some panels as `pointers=`, and keeps a point in `self.query`.
     """
 
@@ -39,9 +42,10 @@ class Explorer:
         self.figure, self.alt, self.pointers, self.controls = ax.figure, alt, pointers, controls
         self.pointer = pointers[0] if pointers else None  # the one that was pressed last
         self.screen = Screen(pointable=bool(pointers))
-        self.screen.on_msg(self._on_event)
+        self.screen.on_msg(self._on_message)
         self.error: Exception | None = None
         self._defaults = {n: c.value for n, c in controls.items() if not isinstance(c, Action)}
+        self._supposed: dict[str, Any] = {}  # stands in for a control's value, to draw ahead
         self._scene: list[Artist] = []
         self._key: Hashable = object()
         self._updating = self._pressed = False
@@ -84,7 +88,7 @@ class Explorer:
 
     def __getitem__(self, name: str) -> Any:
         """The value of a control."""
-        return self.controls[name].value
+        return self._supposed.get(name, self.controls[name].value)
 
     @property
     def caption(self) -> str:
@@ -132,7 +136,15 @@ class Explorer:
         with self._update():
             button.action()
 
-    def _on_event(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
+    def _on_message(self, _: Any, event: dict[str, Any], buffers: Any) -> None:
+        if event["kind"] == "rest":
+            views = self._draw_ahead(list(self.controls)[event["position"]])
+            self.screen.send({"kind": "ahead", "position": event["position"], "views": views})
+        else:
+            self._on_pointer(event)
+            self.screen.send({"kind": "done"})
+
+    def _on_pointer(self, event: dict[str, Any]) -> None:
         kind, given = event["kind"], np.array([event["x"], event["y"]])
         pixel = given * self.figure.bbox.size
         if kind == "press":
@@ -150,7 +162,24 @@ class Explorer:
                 self.on_press(point)
             elif self._pressed:
                 self.on_drag(point)
-        self.screen.send("done")
+
+    def _draw_ahead(self, name: str) -> dict[int, dict[str, str]]:
+        """The picture and caption for the stops on both sides of a control's own."""
+        views: dict[int, dict[str, str]] = {}
+        if self.error or self._updating:
+            return views
+        stops = [value for _, value in self.controls[name].options]
+        here = stops.index(self[name])
+        try:
+            for stop in {here - 1, here + 1} & {*range(len(stops))}:
+                self._supposed = {name: stops[stop]}
+                with suppress(Exception):  # it is shown if the control does get there
+                    caption = self._paint()
+                    views[stop] = {"picture": data_url(self.pixels), "caption": caption}
+        finally:
+            self._supposed = {}
+            self._paint()
+        return views
 
     @contextmanager
     def _update(self) -> Iterator[None]:
@@ -169,6 +198,12 @@ class Explorer:
             self._updating = False
 
     def _render(self) -> None:
+        caption = self._paint()
+        keys = " Arrow keys move the marker, and Enter clicks there." if self.pointer else ""
+        self.screen.show(self.pixels, self.alt + keys, caption)
+
+    def _paint(self) -> str:
+        """Bring `pixels` up to date, and return the caption."""
         canvas = self.figure.canvas
         if (key := self.scene_key()) != self._key:
             self._key = object()  # in case drawing fails halfway
@@ -187,14 +222,14 @@ class Explorer:
             with self._collecting() as moving:
                 caption = self.draw()
             canvas.restore_region(self._background)
+            renderer = canvas.get_renderer()
             with missing_glyphs_allowed():
                 for artist in sorted(moving, key=Artist.get_zorder):
-                    artist.draw(canvas.get_renderer())
+                    artist.draw(renderer)
         finally:
             for artist in moving:
                 artist.remove()
-        keys = " Arrow keys move the marker, and Enter clicks there." if self.pointer else ""
-        self.screen.show(self.pixels, self.alt + keys, caption)
+        return caption
 
     @contextmanager
     def _collecting(self) -> Iterator[list[Artist]]:

@@ -39,13 +39,20 @@ function render({ model, el }) {
   const [image, caption] = el.children;
   const waiting = [];
   let timer = null;
+  let shown = {};
 
-  function show() {
-    image.src = model.get("picture");
+  function show(view) {
+    if (view.picture !== shown.picture) image.src = view.picture;
+    shown = view;
+    tell();
+  }
+  function showFrame() {
+    show({ picture: model.get("picture"), caption: model.get("caption") });
   }
   function tell() {
     image.alt = model.get("alt");
-    caption.textContent = model.get("caption");
+    // A screen reader would read a caption again that is written again.
+    if (caption.textContent !== shown.caption) caption.textContent = shown.caption;
     caption.classList.toggle("knnlab-failed", model.get("failed"));
     if (el.parentElement) nameControls(el.parentElement);
   }
@@ -84,18 +91,21 @@ function render({ model, el }) {
       event.stopPropagation();
     };
   }
-  model.on("change:picture", show);
-  for (const name of ["caption", "alt", "failed"]) model.on(`change:${name}`, tell);
-  model.on("msg:custom", () => {
+  model.on("change:frames", showFrame);
+  model.on("msg:custom", ({ kind }) => {
+    if (kind !== "done") return;
     clearTimeout(timer);
     timer = null;
     tell();
     sendNext();
   });
-  const onceShown = new ResizeObserver(tell);
+  let frame = null; // which holds the controls too, and is not there yet
+  const onceShown = new ResizeObserver(() => {
+    if (!frame && (frame = el.parentElement)) showStepsAhead(model, frame, show);
+    tell();
+  });
   onceShown.observe(image);
-  show();
-  tell();
+  showFrame();
   return () => onceShown.disconnect();
 }
 
