@@ -12,6 +12,10 @@ class _Slider(widgets.SelectionSlider):
     index = traitlets.Int(0).tag(sync=True, echo_update=False)
 
 
+class _PlayButtons(widgets.Play):
+    value = traitlets.CInt(0).tag(sync=True, echo_update=False)  # it follows a slider
+
+
 def _labeled(label: str, width: int | None) -> dict[str, Any]:
     """`width` is the control's own, in pixels, without its label."""
     layout = {"width": f"{width + 7 * len(label)}px" if width else "auto"}
@@ -60,7 +64,7 @@ class Player(widgets.HBox, widgets.ValueWidget):
         self.slider = slider(label, values, start, width)
         self.description, self.options = label, self.slider.options
         last, index = len(self.options) - 1, self.slider.index
-        self.buttons = widgets.Play(value=index, max=last, interval=200, show_repeat=False)
+        self.buttons = _PlayButtons(value=index, max=last, interval=200, show_repeat=False)
         super().__init__([self.slider, self.buttons])
         widgets.link((self.slider, "value"), (self, "value"))
         widgets.jslink((self.slider, "index"), (self.buttons, "value"))
