@@ -145,7 +145,7 @@ def _errors_for_each_k(
     if listed is None or rows.size > LARGEST_COPIED or callable(model.metric):
         return list(map(validate, folds))
     work = len(listed[0][1]) * (len(rows) + 300 * len(ks))  # nanoseconds per fold, roughly
-    return in_parallel(lambda one: validate(listed[one[0]]), np.arange(len(listed)), 1, work)
+    return in_parallel(lambda one: validate(listed[one.start]), len(listed), 1, work / 6)
 
 
 def _fold_error(model: Any, X: Any, y: Array, fold: Fold) -> Array:

@@ -14,6 +14,7 @@ from knnlab.explanation import neighbor_table
 from knnlab.neighbors import Neighbors
 from knnlab.search import Search
 from knnlab.search.duplicates import distinct
+from knnlab.search.screening import are_all_ordinary
 from knnlab.settings import check_settings, checked_k, needs_numbers
 from knnlab.space import Metric, Space
 from knnlab.table import Array, Columns, Table, as_table, as_target
@@ -114,7 +115,7 @@ class NeighborModel(BaseEstimator, ABC):
         table = as_table(X)
         columns = Columns(table, type(self).__name__)
         check_settings(self, columns, self._has_classes)
-        rows = self._encode(columns, table)
+        rows = self._encode(columns, table, to_keep=True)
         targets = self._encode_targets(as_target(y, len(rows)))
         labels = table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(len(rows))
         return columns, rows, targets, labels
@@ -140,9 +141,11 @@ class NeighborModel(BaseEstimator, ABC):
             self.feature_names_in_ = np.array(columns.names, dtype=object)
         return self
 
-    def _encode(self, columns: Columns, table: Table) -> Array:
-        allow_gaps = not needs_numbers(self.metric)
-        return columns.encode(table, allow_gaps=allow_gaps, keep_text=callable(self.metric))
+    def _encode(self, columns: Columns, table: Table, to_keep: bool = False) -> Array:
+        rows = columns.encode_unchecked(table, to_keep=to_keep)
+        if not are_all_ordinary(rows):
+            columns.refuse_bad_numbers(rows, allow_gaps=not needs_numbers(self.metric))
+        return columns.with_text(rows, table) if callable(self.metric) else rows
 
     def _place(self, X: Any) -> Array:
         if not self.__sklearn_is_fitted__():

@@ -90,20 +90,27 @@ class Columns:
         self.categorical = np.zeros(len(self.names), dtype=bool)
         self.categorical[list(self.codes)] = True
 
-    def encode(self, table: Table, *, allow_gaps: bool, keep_text: bool = False) -> Array:
+    def encode(self, table: Table, *, allow_gaps: bool) -> Array:
         """Return one float per cell: a number, a category's code, or NaN if missing or unseen."""
+        rows = self.encode_unchecked(table)
+        self.refuse_bad_numbers(rows, allow_gaps)
+        return rows
+
+    def encode_unchecked(self, table: Table, *, to_keep: bool = False) -> Array:
+        """The first half of `encode`. Rows `to_keep` are copied, unless the table is large."""
         table = self._in_training_order(table)
         if self.codes or _other_than_numbers(table):
             frame = pd.DataFrame(table)
-            rows = np.column_stack([self._encode(j, c) for j, (_, c) in enumerate(frame.items())])
-        else:
-            numbers = table if isinstance(table, np.ndarray) else table.to_numpy(dtype=float)
-            small = numbers.size <= LARGEST_COPIED
-            rows = np.array(numbers, float, order="C") if small else np.asarray(numbers, float)
-        if not np.einsum("ij,ij->", rows, rows) < LARGEST_NUMBER**2:
-            self._refuse_bad_numbers(rows, allow_gaps)
-        if keep_text and self.codes:
-            rows = rows.astype(object)
+            return np.column_stack([self._encode(j, c) for j, (_, c) in enumerate(frame.items())])
+        numbers = table if isinstance(table, np.ndarray) else table.to_numpy(dtype=float)
+        if numbers.size > LARGEST_COPIED:
+            return np.asarray(numbers, float)
+        return np.array(numbers, float, order="C", copy=to_keep or None)
+
+    def with_text(self, rows: Array, table: Table) -> Array:
+        """Put the categories' own values back in the place of their codes."""
+        if self.codes:
+            rows, frame = rows.astype(object), pd.DataFrame(self._in_training_order(table))
             rows[:, self.categorical] = frame.loc[:, self.categorical].to_numpy(object)
         return rows
 
@@ -156,7 +163,8 @@ class Columns:
                     )
         return codes[positions]
 
-    def _refuse_bad_numbers(self, rows: Array, allow_gaps: bool) -> None:
+    def refuse_bad_numbers(self, rows: Array, allow_gaps: bool) -> None:
+        """Raise an error that names the first column with a number that cannot be measured."""
         for name, column in zip(self.names, rows.T, strict=True):
             if (np.abs(column) > LARGEST_NUMBER).any():
                 raise ValueError(

@@ -18,7 +18,7 @@ def tally(classes: Array, weights: Array, class_count: int) -> Array:
 
 def leaders(shares: Array) -> Array:
     """Mark the classes with the largest share: one, or several if the vote is tied."""
-    largest = np.take_along_axis(shares, shares.argmax(axis=-1)[..., None], axis=-1)
+    largest = np.asfortranarray(shares).max(axis=-1, keepdims=True)  # numpy is slow on short rows
     return shares >= largest * (1 - TOLERANCE)
 
 

@@ -16,6 +16,7 @@ from knnlab.search.duplicates import distinct
 from knnlab.search.exact import Exact
 from knnlab.search.groups import Groups
 from knnlab.search.numbers import Numbers
+from knnlab.search.one_pass import OnePass
 from knnlab.search.scan import Scan
 from knnlab.search.tree import Tree
 from knnlab.search.window import Window
@@ -36,7 +37,7 @@ class Search:
         self.space, self.points = space, points
         self.copies = np.ones(len(points), dtype=int) if copies is None else copies
         self.row_count = int(self.copies.sum())
-        self.asked = 0
+        self.asked = self.calls = 0
         self.exact = Exact(space, points)
 
     def answer(
@@ -47,14 +48,15 @@ class Search:
         `width` is how many numbers `work` holds per query, which sets the size of a block.
         """
         queries, _, copy_of = distinct(queries)
-        self.asked += len(queries)
+        self.asked, self.calls = self.asked + len(queries), self.calls + 1
         if k >= self.row_count or self._suits_window(queries, k):
-            nanoseconds = k * (10 + self.points.shape[1])
+            nanoseconds: float = k * (10 + self.points.shape[1])
         else:
             nanoseconds = self._index(queries).cost(k)  # also builds it, before threads need it
         # The learner's own metric runs in Python, where threads would only take turns.
         load = 0 if callable(self.space.metric) else len(queries) * nanoseconds
-        parts = in_parallel(work, queries, max(1, 8 * BLOCK // width), load)
+        most = max(1, 8 * BLOCK // width)
+        parts = in_parallel(lambda part: work(queries[part]), len(queries), most, load / 4)
         joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         return tuple(part if copy_of is None else part[copy_of] for part in joined)
 
@@ -95,6 +97,7 @@ class Search:
         for asked, points, distances in self._index(queries).shortlists(queries, k, k_counts):
             longer = (points[:, k : k + 1] >= 0).any(axis=1)
             if longer.any():
+                longer |= points.size * (queries.shape[1] + 20) < BLOCK  # too few to part them
                 known = None if distances is None else distances[longer]
                 yield self._rank(queries, asked[longer], points[longer], known).nearest(k, k_counts)
                 asked, points = asked[~longer], points[~longer]
@@ -133,10 +136,16 @@ class Search:
             yield Neighbors(asked[block], points, distances, self.copies[None], radius)
 
     def _index(self, queries: Array) -> Scan | Tree | Groups:
+        suits_tree = self.asked >= WORTH_A_TREE and Tree.suits(self.space, self.points)
+        if (
+            self.calls == 1
+            and not suits_tree
+            and OnePass.suits(self.space, self.points, self.asked)
+        ):
+            return Scan(OnePass(self.space, self.points))
         small = self.asked * self.points.size < WORTH_AN_INDEX
         if self.asked < WORTH_ESTIMATES or small or callable(self.space.metric):
             return Scan(self.exact)
-        suits_tree = self.asked >= WORTH_A_TREE and Tree.suits(self.space, self.points)
         if suits_tree and self.exact.is_geometry(queries):
             return self._tree
         return self._groups if Numbers.suits(self.space.power) else Scan(self.exact)

@@ -4,19 +4,18 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from math import ceil
+from os import getpid
 from typing import TypeVar
 
 import numpy as np
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-from knnlab.table import Array
-
 Result = TypeVar("Result")
 
 BLOCK = 2**16  # numbers
 MOST_THREADS = 4  # each holds a table of distances, so more would cost memory
-WORTH_THREADS = 3_000_000  # nanoseconds of work
+WORTH_THREADS = 400_000  # nanoseconds of work
 
 # After freeing one large array, Linux's allocator keeps the memory of smaller ones for reuse.
 # Otherwise it hands back each block's scratch space, and fetching that again doubles the time.
@@ -34,22 +33,38 @@ def _machine() -> tuple[ThreadpoolController, int]:
     return ThreadpoolController(), min(cpu_count(), MOST_THREADS)
 
 
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Threads take long to start, so they are kept. A forked process needs its own."""
+    return ThreadPoolExecutor(MOST_THREADS - 1)
+
+
 def in_parallel(
-    work: Callable[[Array], Result], rows: Array, most_rows: int, nanoseconds: float
+    work: Callable[[slice], Result], count: int, most: int, nanoseconds: float
 ) -> list[Result]:
-    """Call `work` on parts of `rows`, in threads if all of it is expected to take long enough."""
+    """Call `work` on slices of up to `most` of `count` rows, in threads if it will take long."""
     threads = 1
     if nanoseconds > WORTH_THREADS:
         pools, cores = _machine()
         # Obey OMP_NUM_THREADS and its kin, which joblib sets in each of its workers.
         allowed = min((pool.num_threads for pool in pools.lib_controllers), default=1)
-        threads = min(cores, allowed, len(rows))
+        threads = min(cores, allowed, count)
     if threads == 1:
-        return [work(rows[part]) for part in blocks(len(rows), 1, most_rows)]
-    with pools.limit(limits=1, user_api="blas"):
-        executor = ThreadPoolExecutor(threads)
+        return [work(part) for part in blocks(count, 1, most)]
+    step = ceil(count / (ceil(count / most / threads) * threads))
+    waiting, results = enumerate(list(blocks(count, 1, step))), {}
+
+    def take_parts() -> None:
         try:
-            parts = min(ceil(len(rows) / most_rows / threads) * threads, len(rows))
-            return list(executor.map(work, np.array_split(rows, parts)))
+            for position, part in waiting:
+                results[position] = work(part)
         finally:
-            executor.shutdown(cancel_futures=True)  # an interrupt must not wait for every part
+            list(waiting)  # after an error or an interrupt, the others must not go on
+
+    with pools.limit(limits=1, user_api="blas"):
+        others = [_helpers(getpid()).submit(take_parts) for _ in range(threads - 1)]
+        take_parts()
+        for other in others:
+            if not other.cancel():
+                other.result()
+    return [results[position] for position in sorted(results)]

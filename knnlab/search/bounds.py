@@ -1,5 +1,7 @@
 """Decide from inexact distances how far a shortlist must reach."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from knnlab.table import Array
@@ -8,14 +10,18 @@ from knnlab.table import Array
 Shortlist = tuple[Array, Array, Array | None]
 
 
-def reach(ascending: Array, k: int, k_counts: str, error: Array, fraction: float) -> Array:
-    """A value that no neighbor's estimate exceeds, given the sorted estimates of some points.
+class Slack(NamedTuple):
+    """An estimate may be off by `error` (one per query) plus `fraction` of itself."""
 
-    An estimate may be off by `error` (one per query) plus `fraction` of itself.
-    """
+    error: Array
+    fraction: float = 1e-7  # enough to keep ties together
+
+
+def reach(ascending: Array, k: int, k_counts: str, slack: Slack) -> Array:
+    """A value that no neighbor's estimate exceeds, given the sorted estimates of some points."""
 
     def widened(estimates: Array) -> Array:
-        return estimates + 2.5 * (error[:, None] + fraction * np.abs(estimates))
+        return estimates + 2.5 * (slack.error[:, None] + slack.fraction * np.abs(estimates))
 
     if ascending.shape[1] < k:
         return np.full(len(ascending), np.inf)

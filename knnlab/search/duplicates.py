@@ -4,7 +4,8 @@ import numpy as np
 
 from knnlab.table import Array
 
-SAMPLE = 1000  # rows; half this many are looked at to see whether merging would pay
+WORTH_MERGING = 1000  # rows
+PICKS = np.sort(np.random.default_rng(0).random(500))  # where to look whether merging would pay
 
 
 def distinct(rows: Array, labels: Array | None = None) -> tuple[Array, Array | None, Array | None]:
@@ -13,7 +14,7 @@ def distinct(rows: Array, labels: Array | None = None) -> tuple[Array, Array | N
     Returns the rows kept, their positions, and for each original row the kept one that it
     equals. The last two are None when nothing was merged.
     """
-    if len(rows) < SAMPLE or rows.dtype == object or not _has_many_repeats(rows):
+    if len(rows) < WORTH_MERGING or rows.dtype == object or not _has_many_repeats(rows):
         return rows, None, None
     order = np.argsort(_fingerprints(rows) + (0 if labels is None else labels.astype(np.uint64)))
     # Equal fingerprints bring equal rows together. Only a full comparison merges them.
@@ -27,11 +28,15 @@ def distinct(rows: Array, labels: Array | None = None) -> tuple[Array, Array | N
 
 
 def _has_many_repeats(rows: Array) -> bool:
-    picks = np.random.default_rng(0).choice(len(rows), SAMPLE // 2, replace=False)
-    sample = np.sort(_fingerprints(rows[picks]))
+    picks = (PICKS * len(rows)).astype(np.intp)
+    picks = picks[1:][picks[1:] != picks[:-1]]
     # If every row had a single twin, the sample would hold about this many pairs.
-    twins = len(sample) ** 2 / len(rows) / 2
-    return bool(np.count_nonzero(sample[1:] == sample[:-1]) > twins / 2)
+    twins = len(picks) ** 2 / len(rows) / 2
+    for step in (1 + rows.shape[1] // 8, 1):  # a few columns tell most rows apart
+        sample = np.sort(_fingerprints(rows[picks, ::step]))
+        if np.count_nonzero(sample[1:] == sample[:-1]) <= twins / 2:
+            return False
+    return True
 
 
 def _fingerprints(rows: Array) -> Array:

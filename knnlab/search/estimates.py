@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from knnlab.search.blocks import BLOCK, blocks
+from knnlab.search.bounds import Slack
 from knnlab.search.categories import Categories
 from knnlab.search.numbers import Numbers
+from knnlab.search.units import Units
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -21,29 +23,38 @@ class Estimates:
         self.space, self.points = space, points
         self.categories = categories = Categories(space, points)
         self.dtype: np.dtype[Any] = categories.dtype
-        self.numbers, self.fraction = None, 0.0
+        self.numbers = None
         if not space.categorical.all():
             largest_category = categories.largest ** (1 / min(space.power, 2))
-            self.numbers = Numbers(space, points, largest_category)
-            self.dtype, self.fraction = np.dtype(np.float32), self.numbers.fraction
+            self.numbers = Numbers(Units(space, points, largest_category), points)
+            self.dtype = np.dtype(np.float32)
         # A matrix product runs at full speed only on many queries at once.
-        self.table_size = int(np.clip(len(points) * min(points.shape[1], 256), 2**19, 2**25))
+        self.table_size = min(max(len(points) * min(max(points.shape[1], 16), 256), 2**21), 2**25)
 
-    def fill(self, table: Array, queries: Array) -> Array:
-        """Write the estimates into `table`, and return how far off each query's may be."""
+    def fill(self, table: Array, queries: Array) -> Slack:
+        """Write the estimates into `table`, and return how far off they may be."""
         categories = self.categories
         if self.numbers is None:
             categories.fill(table, queries)
-            return np.full(len(queries), categories.error + (0 if categories.is_exact else 0.01))
-        error = self.numbers.fill(table, queries)
+            return Slack(np.full(len(queries), categories.error + 0.01), 0)
+        error, fraction = self.numbers.fill(table, queries)
         if len(categories.columns):
-            step = np.float32(categories.step / self.numbers.unit**self.space.power)
+            step = np.float32(categories.step / self.numbers.units.unit**self.space.power)
             for rows in blocks(len(table), table.shape[1], 4 * BLOCK):
                 costs = np.empty(table[rows].shape, dtype=categories.dtype)
                 categories.fill(costs, queries[rows])
                 table[rows] += costs * step
             error += categories.error * step
-        return error
+        return Slack(error, fraction)
+
+    def cost(self, k: int) -> float:
+        """Roughly how many nanoseconds one query takes."""
+        count, columns = self.points.shape
+        if self.space.power == 2 and not self.categories.columns:
+            return 50 * k + count * (0.5 + columns / 40) + columns
+        return 50 * k + count * (
+            0.5 + len(self.categories.columns) / 20 + (~self.space.categorical).sum() / 3
+        )
 
     def to_distances(self, values: Array) -> Array | None:
         """The true distances behind these estimates, if they are exact."""

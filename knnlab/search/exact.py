@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from knnlab.metrics import one_minus_cosine
 from knnlab.search.blocks import BLOCK, blocks, in_parallel
+from knnlab.search.bounds import Slack
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -16,11 +17,14 @@ class Exact:
     """Fills a scan's table with true distances. It needs no preparation and suits any metric."""
 
     dtype: np.dtype[Any] = np.dtype(float)
-    fraction = 1e-7  # enough to keep ties together
 
     def __init__(self, space: Space, points: Array) -> None:
         self.space, self.points = space, points
         self.table_size = 4 * BLOCK
+
+    @cached_property
+    def is_stretched(self) -> bool:
+        return bool((self.space.stretch != 1).any())
 
     @cached_property
     def points_are_geometry(self) -> bool:
@@ -36,11 +40,12 @@ class Exact:
     def distances(self, queries: Array) -> Array:
         space = self.space
         if space.power in (1, 2) and self.is_geometry(queries):
-            weights = None if (space.stretch == 1).all() else space.stretch**space.power
+            weights = space.stretch**space.power if self.is_stretched else None
             name = "cityblock" if space.power == 1 else "euclidean"
             # With a query or two, the cores can only share the work by sharing the points.
-            measure = partial(cdist, queries, metric=name, w=weights)
-            parts = in_parallel(measure, self.points, len(self.points), self.points.size)
+            measure, count = partial(cdist, queries, metric=name, w=weights), len(self.points)
+            nanoseconds = len(queries) * self.points.size
+            parts = in_parallel(lambda part: measure(self.points[part]), count, count, nanoseconds)
             distances = parts[0] if len(parts) == 1 else np.hstack(parts)
             return one_minus_cosine(distances) if space.metric == "cosine" else distances
         distances = np.empty((len(queries), len(self.points)))
@@ -51,12 +56,21 @@ class Exact:
     def between(self, queries: Array, points: Array) -> Array:
         """Exact distances from each query to its own row of points."""
         distances = np.empty(points.shape)
-        cells = self.points.shape[1]
+        cells, space = self.points.shape[1], self.space
+        is_straight = space.power == 2 and space.metric != "cosine" and self.is_geometry(queries)
+        measure = self._straight_lines if is_straight else space.distance
         for columns in blocks(points.shape[1], cells):
             for rows in blocks(len(points), cells * points[:1, columns].size):
                 chosen = self._rows(points[rows, columns])
-                distances[rows, columns] = self.space.distance(queries[rows, None], chosen)
+                distances[rows, columns] = measure(queries[rows, None], chosen)
         return distances
+
+    def _straight_lines(self, queries: Array, chosen: Array) -> Array:
+        """The same as `space.distance`, but it works in place on `chosen`."""
+        chosen -= queries
+        if self.is_stretched:
+            chosen *= self.space.stretch
+        return np.sqrt(np.einsum("qnj,qnj->qn", chosen, chosen))
 
     def _rows(self, points: Array) -> Array:
         # `take` is quicker, but would first copy a whole array that is stored by columns.
@@ -64,10 +78,14 @@ class Exact:
             self.points.take(points, 0) if self.points.flags.c_contiguous else self.points[points]
         )
 
-    def fill(self, table: Array, queries: Array) -> Array:
-        """Write the distances into `table`, and return how far off each query's may be."""
+    def fill(self, table: Array, queries: Array) -> Slack:
+        """Write the distances into `table`."""
         table[:] = self.distances(queries)
-        return np.zeros(len(queries))
+        return Slack(np.zeros(len(queries)))
+
+    def cost(self, k: int) -> float:
+        """Roughly how many nanoseconds one query takes."""
+        return 50 * k + self.points.size
 
     def to_distances(self, values: Array) -> Array | None:
         return values

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knnlab.search.bounds import Shortlist, reach
+from knnlab.search.bounds import Shortlist, Slack, reach
 from knnlab.search.estimates import Estimates
 from knnlab.search.exact import Exact
 from knnlab.search.scan import Scan
@@ -25,6 +25,8 @@ class Groups:
     @staticmethod
     def heavy_columns(space: Space) -> list[int]:
         """The categorical columns that weigh well above the typical one, heaviest first."""
+        if not space.categorical.any():
+            return []
         heavy = space.categorical & (space.weights > 1.5 * np.median(space.weights))
         return sorted(np.flatnonzero(heavy).tolist(), key=lambda j: -space.weights[j])
 
@@ -32,7 +34,7 @@ class Groups:
     def scan(self) -> Scan:
         return Scan(Estimates(self.space, self.points))
 
-    def cost(self, k: int) -> int:
+    def cost(self, k: int) -> float:
         """Roughly how many nanoseconds one query takes."""
         return self.scan.cost(k)
 
@@ -49,7 +51,7 @@ class Groups:
                 if distances is None:
                     distances = exact.between(queries[asked], points)
                 ascending = np.sort(np.where(points < 0, np.inf, distances), axis=1)
-                sure = reach(ascending, k, k_counts, np.zeros(len(asked)), exact.fraction) < outside
+                sure = reach(ascending, k, k_counts, Slack(np.zeros(len(asked)))) < outside
                 if sure.any():
                     waiting[asked[sure]] = False
                     yield (

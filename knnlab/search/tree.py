@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from knnlab.search.blocks import BLOCK, blocks
-from knnlab.search.bounds import Shortlist, reach
+from knnlab.search.bounds import Shortlist, Slack, reach
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -19,14 +19,17 @@ class Tree:
         """A tree needs twice the points for each added dimension, and powers that stay finite."""
         count, dimensions = points.shape
         least = 100 if space.power in (1, 2, np.inf) else 4  # other powers make a scan slow
-        enough = dimensions <= 3 or (dimensions <= 12 and count >= least * 2**dimensions)
+        enough = dimensions <= 12 and count >= least * 2**dimensions
         return enough and (1 <= space.power <= 4 or space.power == np.inf)
 
     def __init__(self, space: Space, points: Array) -> None:
         self.space = space
         self.is_exact = bool((space.stretch == 1).all()) and space.metric != "cosine"
         self.origin = 0 if self.is_exact else points[0]
-        self.tree = cKDTree(self._coordinates(points), balanced_tree=False, compact_nodes=False)
+        leaf = max(16, 4 * points.shape[1])
+        self.tree = cKDTree(
+            self._coordinates(points), leaf, balanced_tree=False, compact_nodes=False
+        )
 
     def cost(self, k: int) -> int:
         """Roughly how many nanoseconds one query takes."""
@@ -43,7 +46,7 @@ class Tree:
                 found = self.tree.query(where[asked], width, p=self.space.power)
                 distances, points = (part.reshape(-1, width) for part in found)
                 # If the last point found may still tie with the k-th, so may the next one.
-                beyond = distances > reach(distances, k, k_counts, error[asked], 1e-7)[:, None]
+                beyond = distances > reach(distances, k, k_counts, Slack(error[asked]))[:, None]
                 done, points[beyond] = beyond[:, -1], -1
                 if width == self.tree.n or done.all():
                     yield asked, points, distances if self.is_exact else None

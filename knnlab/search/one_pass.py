@@ -1,0 +1,55 @@
+"""For a few queries, reading the points takes longer than the arithmetic, so read them once."""
+
+from typing import Any
+
+import numpy as np
+
+from knnlab.search.blocks import BLOCK, in_parallel
+from knnlab.search.bounds import Slack
+from knnlab.search.numbers import Numbers
+from knnlab.search.units import Units
+from knnlab.space import Space
+from knnlab.table import Array
+
+WORTH_ONE_PASS = 400_000  # cells; fewer stay in the cache anyway
+
+
+class OnePass:
+    """Fills a scan's table with estimates, rounding each block of points as it comes to it."""
+
+    dtype: np.dtype[Any] = np.dtype(np.float32)
+    table_size = 2**24
+
+    @classmethod
+    def suits(cls, space: Space, points: Array, queries: int) -> bool:
+        is_plain = space.power == 2 and not (callable(space.metric) or space.categorical.any())
+        count, columns = points.shape
+        are_few = queries * (count + columns) <= cls.table_size and queries <= min(
+            count // 4, 2 * columns, 200
+        )
+        is_worth_it = (
+            points.size >= WORTH_ONE_PASS and (queries - 0.75) * points.size > 5 * WORTH_ONE_PASS
+        )
+        return is_plain and are_few and is_worth_it
+
+    def __init__(self, space: Space, points: Array) -> None:
+        self.units, self.points = Units(space, points), points
+
+    def fill(self, table: Array, queries: Array) -> Slack:
+        """Write the estimates into `table`, and return how far off they may be."""
+
+        def fill_part(part: slice) -> Slack:
+            return Numbers(self.units, self.points[part]).fill(table[:, part], queries)
+
+        count, columns = self.points.shape
+        nanoseconds = self.points.size + table.size * (0.3 + columns / 40)
+        step = 1 + 16 * BLOCK // (columns + len(queries))
+        errors, fractions = zip(*in_parallel(fill_part, count, step, nanoseconds), strict=True)
+        return Slack(np.max(errors, axis=0), max(fractions))
+
+    def cost(self, k: int) -> float:
+        """The cores share the points, so they need not share the queries too."""
+        return 0
+
+    def to_distances(self, values: Array) -> None:
+        return None
