@@ -12,7 +12,7 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
 
 from knnlab.model import NeighborModel
-from knnlab.search.blocks import in_parallel
+from knnlab.search.blocks import SHORT_STEPS, in_parallel
 from knnlab.table import LARGEST_COPIED, Array, as_table, as_target
 from knnlab.weighting import warn_of_empty_windows
 
@@ -145,7 +145,7 @@ def _errors_for_each_k(
     if listed is None or rows.size > LARGEST_COPIED or callable(model.metric):
         return list(map(validate, folds))
     work = len(listed[0][1]) * (len(rows) + 300 * len(ks))  # nanoseconds per fold, roughly
-    return in_parallel(lambda one: validate(listed[one.start]), len(listed), 1, work / 6)
+    return in_parallel(lambda one: validate(listed[one.start]), len(listed), 1, work / SHORT_STEPS)
 
 
 def _fold_error(model: Any, X: Any, y: Array, fold: Fold) -> Array:

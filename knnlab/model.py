@@ -115,7 +115,7 @@ class NeighborModel(BaseEstimator, ABC):
         table = as_table(X)
         columns = Columns(table, type(self).__name__)
         check_settings(self, columns, self._has_classes)
-        rows = self._encode(columns, table, to_keep=True)
+        rows = self._encode(columns, table, is_training=True)
         targets = self._encode_targets(as_target(y, len(rows)))
         labels = table.index if isinstance(table, pd.DataFrame) else pd.RangeIndex(len(rows))
         return columns, rows, targets, labels
@@ -141,8 +141,8 @@ class NeighborModel(BaseEstimator, ABC):
             self.feature_names_in_ = np.array(columns.names, dtype=object)
         return self
 
-    def _encode(self, columns: Columns, table: Table, to_keep: bool = False) -> Array:
-        rows = columns.encode_unchecked(table, to_keep=to_keep)
+    def _encode(self, columns: Columns, table: Table, is_training: bool = False) -> Array:
+        rows = columns.encode_unchecked(table, is_training=is_training)
         if not are_all_ordinary(rows):
             columns.refuse_bad_numbers(rows, allow_gaps=not needs_numbers(self.metric))
         return columns.with_text(rows, table) if callable(self.metric) else rows

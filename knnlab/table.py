@@ -81,12 +81,14 @@ class Columns:
         self.names: list[Any] = list(getattr(table, "columns", range(table.shape[1])))
         self.named = self.names != list(range(table.shape[1]))
         self.codes: dict[int, dict[Any, int]] = {}
+        self._factorized: dict[int, tuple[Array, Any]] = {}  # until the training rows are encoded
         for j in _other_than_numbers(table):
             column = table.iloc[:, j]
             if is_categorical(column):
                 # Sorted, so that the codes do not depend on the order of the rows.
-                values = sorted(pd.factorize(column)[1].tolist(), key=str)
-                self.codes[j] = {value: code for code, value in enumerate(values)}
+                _, values = self._factorized[j] = pd.factorize(column)
+                ordered = sorted(values.tolist(), key=str)
+                self.codes[j] = {value: code for code, value in enumerate(ordered)}
         self.categorical = np.zeros(len(self.names), dtype=bool)
         self.categorical[list(self.codes)] = True
 
@@ -96,16 +98,16 @@ class Columns:
         self.refuse_bad_numbers(rows, allow_gaps)
         return rows
 
-    def encode_unchecked(self, table: Table, *, to_keep: bool = False) -> Array:
-        """The first half of `encode`. Rows `to_keep` are copied, unless the table is large."""
+    def encode_unchecked(self, table: Table, *, is_training: bool = False) -> Array:
+        """The first half of `encode`. The training table is copied, unless it is large."""
         table = self._in_training_order(table)
         if self.codes or _other_than_numbers(table):
-            frame = pd.DataFrame(table)
-            return np.column_stack([self._encode(j, c) for j, (_, c) in enumerate(frame.items())])
+            columns = enumerate(column for _, column in pd.DataFrame(table).items())
+            return np.column_stack([self._encode(j, column, is_training) for j, column in columns])
         numbers = table if isinstance(table, np.ndarray) else table.to_numpy(dtype=float)
         if numbers.size > LARGEST_COPIED:
             return np.asarray(numbers, float)
-        return np.array(numbers, float, order="C", copy=to_keep or None)
+        return np.array(numbers, float, order="C", copy=is_training or None)
 
     def with_text(self, rows: Array, table: Table) -> Array:
         """Put the categories' own values back in the place of their codes."""
@@ -139,7 +141,7 @@ class Columns:
             )
         return table
 
-    def _encode(self, j: int, column: pd.Series) -> Array:
+    def _encode(self, j: int, column: pd.Series, is_training: bool) -> Array:
         if j not in self.codes:
             if is_categorical(column) and column.notna().any():
                 raise ValueError(
@@ -147,7 +149,7 @@ class Columns:
                     f"{column.dropna().iloc[0]!r}. Convert it with pd.to_numeric(...)."
                 )
             return column.to_numpy(dtype=float, na_value=np.nan)
-        positions, values = pd.factorize(column)
+        positions, values = self._factorized.pop(j) if is_training else pd.factorize(column)
         known, values = self.codes[j], values.tolist()
         codes = np.array([known.get(value, np.nan) for value in values] + [np.nan])
         # 1 is not "1". Treating it as an unseen value would quietly give wrong distances.

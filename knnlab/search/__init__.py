@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from knnlab.neighbors import Neighbors
-from knnlab.search.blocks import BLOCK, blocks, in_parallel
+from knnlab.search.blocks import BLOCK, SHORT_STEPS, blocks, in_parallel
 from knnlab.search.duplicates import distinct
 from knnlab.search.exact import Exact
 from knnlab.search.groups import Groups
@@ -56,7 +56,9 @@ class Search:
         # The learner's own metric runs in Python, where threads would only take turns.
         load = 0 if callable(self.space.metric) else len(queries) * nanoseconds
         most = max(1, 8 * BLOCK // width)
-        parts = in_parallel(lambda part: work(queries[part]), len(queries), most, load / 4)
+        parts = in_parallel(
+            lambda part: work(queries[part]), len(queries), most, load / SHORT_STEPS
+        )
         joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
         return tuple(part if copy_of is None else part[copy_of] for part in joined)
 
@@ -156,7 +158,7 @@ class Search:
 
     @cached_property
     def _groups(self) -> Groups:
-        return Groups(self.space, self.points, Groups.heavy_columns(self.space))
+        return Groups(self.space, self.points)
 
     def _suits_window(self, queries: Array, k: int) -> bool:
         line = self.points.shape[1] == 1 and self.space.stretch[0] > 0

@@ -1,6 +1,6 @@
 """Decide from inexact distances how far a shortlist must reach."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,13 +21,25 @@ def reach(ascending: Array, k: int, k_counts: str, slack: Slack) -> Array:
     """A value that no neighbor's estimate exceeds, given the sorted estimates of some points."""
 
     def widened(estimates: Array) -> Array:
-        return estimates + 2.5 * (slack.error[:, None] + slack.fraction * np.abs(estimates))
+        return estimates + 2.5 * (slack.error + slack.fraction * np.abs(estimates))
 
-    if ascending.shape[1] < k:
-        return np.full(len(ascending), np.inf)
-    if k_counts == "rows" or k == 1:
-        return widened(ascending[:, k - 1 : k])[:, 0]
-    upper = widened(ascending)
-    surely_new = np.cumsum(ascending[:, 1:] > upper[:, :-1], axis=1)
-    column = 1 + (surely_new >= k - 1).argmax(axis=1)
-    return np.where(surely_new[:, -1] >= k - 1, upper[np.arange(len(upper)), column], np.inf)
+    count, width = ascending.shape
+    if width < k:
+        return np.full(count, np.inf)
+    if k_counts == "rows":
+        return widened(ascending[:, k - 1])
+    limit = widened(ascending[:, 0])
+    for _ in range(k - 1):
+        # The first estimate past the limit is sure to be of another distance.
+        past = ascending[
+            np.arange(count), (ascending > in_type(limit, ascending.dtype)).argmax(axis=1)
+        ]
+        limit = np.where(past > limit, widened(past), np.inf)
+    return limit
+
+
+def in_type(limit: Array, dtype: np.dtype[Any]) -> Array:
+    """The limits as a column in a table's own type, in which comparing is quickest."""
+    if dtype.kind == "f":
+        return np.nextafter(limit.astype(dtype), dtype.type(np.inf))[:, None]
+    return np.minimum(limit, np.iinfo(dtype).max).astype(dtype)[:, None]

@@ -3,6 +3,7 @@
 An estimate is of the distance, or of its square, in a unit that keeps it from overflowing.
 """
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -19,9 +20,9 @@ from knnlab.table import Array
 class Estimates:
     """Fills a scan's table with estimates for the numeric and the categorical columns together."""
 
-    def __init__(self, space: Space, points: Array) -> None:
+    def __init__(self, space: Space, points: Array, shared: Collection[int]) -> None:
         self.space, self.points = space, points
-        self.categories = categories = Categories(space, points)
+        self.categories = categories = Categories(space, points, shared)
         self.dtype: np.dtype[Any] = categories.dtype
         self.numbers = None
         if not space.categorical.all():
@@ -40,10 +41,10 @@ class Estimates:
         error, fraction = self.numbers.fill(table, queries)
         if len(categories.columns):
             step = np.float32(categories.step / self.numbers.units.unit**self.space.power)
+            costs = np.empty(table.shape, dtype=categories.dtype)
+            categories.fill(costs, queries)
             for rows in blocks(len(table), table.shape[1], 4 * BLOCK):
-                costs = np.empty(table[rows].shape, dtype=categories.dtype)
-                categories.fill(costs, queries[rows])
-                table[rows] += costs * step
+                table[rows] += costs[rows] * step
             error += categories.error * step
         return Slack(error, fraction)
 
@@ -53,7 +54,7 @@ class Estimates:
         if self.space.power == 2 and not self.categories.columns:
             return 50 * k + count * (0.5 + columns / 40) + columns
         return 50 * k + count * (
-            0.5 + len(self.categories.columns) / 20 + (~self.space.categorical).sum() / 3
+            0.5 + len(self.categories.columns) / 12 + (~self.space.categorical).sum() / 3
         )
 
     def to_distances(self, values: Array) -> Array | None:

@@ -1,7 +1,6 @@
-"""When one category outweighs the other features, look first among the points that share it."""
+"""Look first among the points that share the query's heaviest category."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
@@ -13,26 +12,18 @@ from knnlab.space import Space
 from knnlab.table import Array
 
 WORTH_A_GROUP = 5_000_000  # pairs of a query and a point that a group must spare
+TRIAL = 24  # queries that show how far away neighbors tend to be
 
 
 class Groups:
     """Shortlists from the query's own group, wherever no point outside it can be as near."""
 
-    def __init__(self, space: Space, points: Array, columns: list[int]) -> None:
-        self.space, self.points, self.columns = space, points, columns
-        self.groups: dict[float, tuple[Array, Groups, float]] = {}
-
-    @staticmethod
-    def heavy_columns(space: Space) -> list[int]:
-        """The categorical columns that weigh well above the typical one, heaviest first."""
-        if not space.categorical.any():
-            return []
-        heavy = space.categorical & (space.weights > 1.5 * np.median(space.weights))
-        return sorted(np.flatnonzero(heavy).tolist(), key=lambda j: -space.weights[j])
-
-    @cached_property
-    def scan(self) -> Scan:
-        return Scan(Estimates(self.space, self.points))
+    def __init__(self, space: Space, points: Array, shared: tuple[int, ...] = ()) -> None:
+        """The points, and all queries to come, have the same values in the `shared` columns."""
+        self.space, self.points, self.shared = space, points, shared
+        self.exact, self.scan = Exact(space, points), Scan(Estimates(space, points, shared))
+        others = [j for j in np.flatnonzero(space.categorical).tolist() if j not in shared]
+        self.column = max(others, key=lambda j: space.weights[j], default=-1)
 
     def cost(self, k: int) -> float:
         """Roughly how many nanoseconds one query takes."""
@@ -40,44 +31,53 @@ class Groups:
 
     def shortlists(self, queries: Array, k: int, k_counts: str) -> Iterator[Shortlist]:
         waiting = np.ones(len(queries), dtype=bool)
-        for value in self._common_values(queries):
-            members, group, outside = self._group(value)
-            if len(members) < k or outside == 0:
-                continue
-            sharing = np.flatnonzero(queries[:, self.columns[0]] == value)
-            exact = Exact(self.space, group.points)
+        for sharing, members, outside in self._promising_groups(queries, k, k_counts):
+            group = Groups(self.space, self.points[members], (*self.shared, self.column))
             for asked, points, distances in group.shortlists(queries[sharing], k, k_counts):
-                asked = sharing[asked]
-                if distances is None:
-                    distances = exact.between(queries[asked], points)
-                ascending = np.sort(np.where(points < 0, np.inf, distances), axis=1)
-                sure = reach(ascending, k, k_counts, Slack(np.zeros(len(asked)))) < outside
-                if sure.any():
+                asked, points = sharing[asked], np.where(points < 0, -1, members[points])
+                distances, radii = self._measure(queries[asked], points, distances, k, k_counts)
+                if (sure := radii < outside).any():
                     waiting[asked[sure]] = False
-                    yield (
-                        asked[sure],
-                        np.where(points < 0, -1, members[points])[sure],
-                        distances[sure],
-                    )
+                    yield asked[sure], points[sure], distances[sure]
         if waiting.all():
             yield from self.scan.shortlists(queries, k, k_counts)
         elif len(rest := np.flatnonzero(waiting)):
             for asked, points, distances in self.scan.shortlists(queries[rest], k, k_counts):
                 yield rest[asked], points, distances
 
-    def _common_values(self, queries: Array) -> Array:
-        if not self.columns or len(queries) * len(self.points) < WORTH_A_GROUP:
-            return np.empty(0)
-        values, counts = np.unique(queries[:, self.columns[0]], return_counts=True)
-        return values[(counts * len(self.points) >= WORTH_A_GROUP) & ~np.isnan(values)]
+    def _promising_groups(
+        self, queries: Array, k: int, k_counts: str
+    ) -> Iterator[tuple[Array, Array, float]]:
+        """Yield the queries and the points with one value, and the least distance to any other."""
+        j, count = self.column, len(self.points)
+        if j < 0 or len(queries) * count < WORTH_A_GROUP:
+            return
+        values, times = np.unique(queries[:, j], return_counts=True)
+        values = values[(times * count >= WORTH_A_GROUP) & ~np.isnan(values)]
+        if len(values) == 0:
+            return
+        trial = queries[:: 1 + len(queries) // TRIAL]
+        radii = np.concatenate(
+            [
+                self._measure(trial[asked], points, distances, k, k_counts)[1]
+                for asked, points, distances in self.scan.shortlists(trial, k, k_counts)
+            ]
+        )
+        stored = np.ascontiguousarray(self.points[:, j])
+        present = np.unique(stored)
+        for value in values:
+            deltas = self.space.category_deltas(j, np.array([value]), present[present != value])
+            outside = np.min(deltas * self.space.stretch[j], initial=np.inf)
+            members = np.flatnonzero(stored == value)
+            # A query that its group cannot settle is searched twice.
+            if k <= len(members) <= np.mean(radii < outside) * count:
+                yield np.flatnonzero(queries[:, j] == value), members, outside
 
-    def _group(self, value: float) -> tuple[Array, "Groups", float]:
-        """The points with this value, their index, and the least distance to any other point."""
-        if value not in self.groups:
-            j, space = self.columns[0], self.space
-            inside = self.points[:, j] == value
-            deltas = space.category_deltas(j, np.array([value]), np.unique(self.points[~inside, j]))
-            outside = np.min(deltas * space.stretch[j], initial=np.inf)
-            group = Groups(space, self.points[inside], self.columns[1:])
-            self.groups[value] = np.flatnonzero(inside), group, outside
-        return self.groups[value]
+    def _measure(
+        self, queries: Array, points: Array, distances: Array | None, k: int, k_counts: str
+    ) -> tuple[Array, Array]:
+        """A shortlist's exact distances, and how far out each query's neighbors reach."""
+        if distances is None:
+            distances = self.exact.between(queries, points)
+        ascending = np.sort(np.where(points < 0, np.inf, distances), axis=1)
+        return distances, reach(ascending, k, k_counts, Slack(np.zeros(len(queries))))

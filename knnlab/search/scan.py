@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from math import ceil, isqrt
-from typing import Any
 
 import numpy as np
 
 from knnlab.search.blocks import BLOCK, blocks
-from knnlab.search.bounds import Shortlist, Slack, reach
+from knnlab.search.bounds import Shortlist, Slack, in_type, reach
 from knnlab.search.estimates import Estimates
 from knnlab.search.exact import Exact
 from knnlab.search.one_pass import OnePass
@@ -85,7 +84,7 @@ class Scan:
         else:
             ascending = minima.astype(np.promote_types(table.dtype, np.float32))
             ascending.sort(axis=1)
-        limit = _in_type(reach(ascending, k, k_counts, slack)[:, None], table.dtype)
+        limit = in_type(reach(ascending, k, k_counts, slack), table.dtype)
         promising = minima <= limit
         for rows in _runs(promising, 8 * BLOCK // depth):
             places = np.flatnonzero(promising[rows])
@@ -140,13 +139,6 @@ class _Batch:
     def rest(self) -> Iterable[Shortlist]:
         parts, size, self.parts, self.size = self.parts, self.size, [], 0
         return self.finish(*map(np.concatenate, zip(*parts, strict=True))) if size else ()
-
-
-def _in_type(limit: Array, dtype: np.dtype[Any]) -> Array:
-    """The limit in the table's own type, in which comparing is quickest."""
-    if dtype.kind == "f":
-        return np.nextafter(limit.astype(dtype), dtype.type(np.inf))
-    return np.minimum(limit, np.iinfo(dtype).max).astype(dtype)
 
 
 def _runs(marks: Array, most: int) -> list[slice]:
