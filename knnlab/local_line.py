@@ -1,5 +1,8 @@
 """Fit a weighted line, or plane, through each query's neighbors."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from knnlab.neighbors import TOLERANCE
@@ -8,14 +11,19 @@ from knnlab.table import Array
 FLAT = 1e-12  # a direction with a smaller share of the neighbors' variance has no slope
 
 
-def local_line(queries: Array, x: Array, y: Array, weights: Array, stretch: Array) -> Array:
-    """Return each line's height at its query.
+class Moments(NamedTuple):
+    """All that a least-squares line needs to know of each query's neighbors, weighted."""
 
-    `x` is indexed by query, feature and neighbor; `y` and `weights` by query and neighbor.
-    `stretch` converts each feature to the metric's units.
-    """
+    anchor: Array  # a neighbor's features; measured from there, values near 1e9 keep their digits
+    center: Array  # the mean features, from the anchor
+    mean: Array  # the mean target
+    covariance: Array  # of the features with each other
+    with_y: Array  # of the features with the target
+
+
+def moments(x: Array, y: Array, weights: Array) -> Moments:
+    """`x` is indexed by query, feature and neighbor; `y` and `weights` by query and neighbor."""
     total = np.einsum("qn->q", weights)[:, None]
-    # Measured from the heaviest neighbor, values around 1e9 keep their last digits.
     own = np.arange(len(weights)) if len(x) > 1 else 0
     anchor = x[own, :, weights.argmax(axis=1)]
     weights = weights[:, None, :]
@@ -28,11 +36,25 @@ def local_line(queries: Array, x: Array, y: Array, weights: Array, stretch: Arra
     center = np.einsum("qmn->qm", weighted) / total
     mean = np.vecdot(y, weights[:, 0]) / total[:, 0]
     products = np.vecdot(weighted[:, :, None], x[:, None]) / total[..., None]
-    covariance = (products - center[:, :, None] * center[:, None]) * np.outer(stretch, stretch)
-    with_y = (np.vecdot(weighted, y[:, None]) / total - center * mean[:, None]) * stretch
-    offset = (queries - anchor - center) * stretch
+    covariance = products - center[:, :, None] * center[:, None]
+    with_y = np.vecdot(weighted, y[:, None]) / total - center * mean[:, None]
+    return Moments(anchor, center, mean, covariance, with_y)
+
+
+def local_line(
+    queries: Array,
+    x: Array,
+    y: Array,
+    weights: Array,
+    stretch: Array,
+    summarize: Callable[[Array, Array, Array], Moments] = moments,
+) -> Array:
+    """Each line's height at its query. `stretch` converts each feature to the metric's units."""
+    near = summarize(x, y, weights)
+    offset = (queries - near.anchor - near.center) * stretch
     offset[np.isnan(offset)] = 0
-    return mean + np.vecdot(_slopes(covariance, with_y, offset), offset)
+    slopes = _slopes(near.covariance * np.outer(stretch, stretch), near.with_y * stretch, offset)
+    return near.mean + np.vecdot(slopes, offset)
 
 
 def _gaps_filled_with_mean(x: Array, weights: Array) -> Array:

@@ -10,6 +10,7 @@ from knnlab.local_line import local_line
 from knnlab.model import NeighborModel
 from knnlab.neighbors import Neighbors
 from knnlab.search.blocks import BLOCK, blocks
+from knnlab.search.shared_points import quick_moments
 from knnlab.space import Metric
 from knnlab.table import Array, encode_classes, encode_numbers
 from knnlab.weighting import Weights
@@ -154,10 +155,11 @@ class KNNRegressor(RegressorMixin, NeighborModel):
         if self.degree == 0 or len(sloped) == 0:
             return (np.vecdot(weights, y) / np.einsum("qn->q", weights))[:, None]
         at, heights = queries[neighbors.queries][:, sloped].astype(float), []
+        stretch = space.stretch[sloped]
         for part in blocks(len(at), len(sloped) * (y.shape[1] + len(sloped)), 8 * BLOCK):
-            own = part if len(y) > 1 else slice(None)  # with k=None, all share one row of points
+            own = part if len(y) > 1 else slice(None)  # the queries may share one row of points
             x = self._search.columns_of(neighbors.points[own], sloped)
-            heights.append(local_line(at[part], x, y[own], weights[part], space.stretch[sloped]))
+            heights.append(local_line(at[part], x, y[own], weights[part], stretch, quick_moments))
         return np.concatenate(heights)[:, None]
 
     def _outcomes(self, points: Array) -> Array | None:

@@ -18,7 +18,7 @@ def tally(classes: Array, weights: Array, class_count: int) -> Array:
 
 def leaders(shares: Array) -> Array:
     """Mark the classes with the largest share: one, or several if the vote is tied."""
-    largest = np.asfortranarray(shares).max(axis=-1, keepdims=True)  # numpy is slow on short rows
+    largest = np.take_along_axis(shares, shares.argmax(axis=-1)[..., None], axis=-1)
     return shares >= largest * (1 - TOLERANCE)
 
 
@@ -28,10 +28,14 @@ def settle(tied: Array, neighbors: Neighbors, classes: Array, seniority: Array |
     Where the ranked `neighbors` cannot tell two classes apart, the lower `seniority` wins.
     Without one the tie stays UNSETTLED, for a wider search to decide.
     """
-    waiting = tied.copy()
-    winner = waiting.argmax(axis=1)
-    waiting[np.arange(len(winner)), winner] = False
-    labels, ends = classes[neighbors.points], neighbors.ends_a_tie()
+    labels, ends, each = classes[neighbors.points], neighbors.ends_a_tie(), np.arange(len(tied))
+    members = tied[each[:, None], labels] & (neighbors.copies > 0)
+    # Usually the nearest member of any tied class is alone at its distance, and has no rival.
+    nearest = each, members.argmax(axis=1)
+    is_alone = members[nearest] & ends[nearest]
+    winner = np.where(is_alone, labels[nearest], tied.argmax(axis=1))
+    waiting = tied & ~is_alone[:, None]
+    waiting[each, winner] = False
     while len(rows := np.flatnonzero(waiting.any(axis=1))):
         holder, rival = winner[rows], waiting[rows].argmax(axis=1)
         waiting[rows, rival] = False

@@ -55,7 +55,8 @@ def weigh(
     else:
         width = _width(neighbors, bandwidth, diameter)
         weight = _kernel_weights(distances, weights, width)
-        weight *= copies
+        if len(copies) > 1 or (copies != 1).any():
+            weight *= copies
     silent = np.einsum("qn->q", weight) == 0
     if silent.any():
         lost = neighbors[silent]
@@ -87,9 +88,11 @@ def _kernel_weights(distances: Array, kernel: str, width: Array) -> Array:
             shifted = np.sqrt((distances - nearest) * (distances + nearest))
             distances = np.where(far, shifted, distances)
         return kernels.gaussian(distances, width)
+    # A point within rounding of the edge is on it: inside a rectangle, and at 0 in the others.
+    if kernel == "rectangular":
+        return kernels.rectangular(distances, width * (1 + TOLERANCE))
     weight = KERNELS[kernel](distances, width)
-    on_edge = (distances >= width * (1 - TOLERANCE)) & (distances <= width * (1 + TOLERANCE))
-    weight[on_edge] = KERNELS[kernel](np.ones(1), 1)[0]
+    weight[distances >= width * (1 - TOLERANCE)] = 0
     return weight
 
 

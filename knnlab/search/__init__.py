@@ -110,7 +110,7 @@ class Search:
 
     def diameter(self, neighbors: Neighbors) -> Array:
         """The largest distance between any two of a query and its neighbors."""
-        if len(neighbors.points) == 1 and neighbors.copies.sum() == self.row_count:
+        if len(neighbors.copies) == 1 and neighbors.copies.sum() == self.row_count:
             return np.maximum(neighbors.radius, self._whole_diameter)
         widest = neighbors.radius.copy()
         if self.points.shape[1] == 1 and self.exact.points_are_geometry:
@@ -132,7 +132,7 @@ class Search:
 
     def _everything(self, queries: Array) -> Iterator[Neighbors]:
         asked, points = np.arange(len(queries)), np.arange(len(self.points))[None]
-        for block in blocks(len(queries), len(self.points)):
+        for block in blocks(len(queries), len(self.points), 4 * BLOCK):
             distances = self.exact.distances(queries[block])
             radius = distances.max(axis=1, keepdims=True)
             yield Neighbors(asked[block], points, distances, self.copies[None], radius)

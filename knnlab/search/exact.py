@@ -39,6 +39,10 @@ class Exact:
 
     def distances(self, queries: Array) -> Array:
         space = self.space
+        if self.points.shape[1] == 1 and space.metric != "cosine" and self.is_geometry(queries):
+            distances = queries - self.points.T
+            np.abs(distances, out=distances)
+            return distances * space.stretch if self.is_stretched else distances
         if space.power in (1, 2) and self.is_geometry(queries):
             weights = space.stretch**space.power if self.is_stretched else None
             name = "cityblock" if space.power == 1 else "euclidean"
@@ -60,7 +64,7 @@ class Exact:
         is_straight = space.power == 2 and space.metric != "cosine" and self.is_geometry(queries)
         measure = self._straight_lines if is_straight else space.distance
         for columns in blocks(points.shape[1], cells):
-            for rows in blocks(len(points), cells * points[:1, columns].size):
+            for rows in blocks(len(points), cells * points[:1, columns].size, 2 * BLOCK):
                 chosen = self._rows(points[rows, columns])
                 distances[rows, columns] = measure(queries[rows, None], chosen)
         return distances
@@ -70,7 +74,7 @@ class Exact:
         chosen -= queries
         if self.is_stretched:
             chosen *= self.space.stretch
-        return np.sqrt(np.einsum("qnj,qnj->qn", chosen, chosen))
+        return np.sqrt(squared_lengths(chosen))
 
     def _rows(self, points: Array) -> Array:
         # `take` is quicker, but would first copy a whole array that is stored by columns.
@@ -89,3 +93,9 @@ class Exact:
 
     def to_distances(self, values: Array) -> Array | None:
         return values
+
+
+def squared_lengths(rows: Array) -> Array:
+    """Along the last axis. BLAS is quicker on long rows, but takes a while to start on each."""
+    is_long = rows.shape[-1] >= 48 and rows.strides[-1] == rows.itemsize
+    return np.vecdot(rows, rows) if is_long else np.einsum("...j,...j->...", rows, rows)

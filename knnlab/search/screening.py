@@ -5,7 +5,7 @@ import numpy as np
 from knnlab.search.blocks import in_parallel
 from knnlab.table import LARGEST_NUMBER, Array
 
-RUN = 4096  # cells; BLAS adds up a run this short without waking threads of its own
+RUN = 512  # cells; numpy lets other threads work only while it loops over many runs
 
 
 def are_all_ordinary(rows: Array) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from knnlab.search.exact import squared_lengths
 from knnlab.space import Space
 from knnlab.table import Array
 
@@ -32,7 +33,7 @@ class Units:
         self.is_stretched = bool((self.stretch != 1).any())
         self.gap_costs = (self.stretch * space.spans[used]) ** min(self.power, 2)
         placed = sizes / self.unit if is_off_center else _known(sample * self.stretch)
-        self.typical_square = _middle(np.vecdot(placed, placed))
+        self.typical_square = _middle(squared_lengths(placed))
 
     def room(self, rows: int, spare_columns: int, by_column: bool = False) -> Array:
         """An array for `convert` to write to."""
@@ -50,8 +51,7 @@ class Units:
         gaps = np.zeros((len(out), 0), dtype=bool)
         if self.allows_gaps:
             np.copyto(out, 0, where=(gaps := np.isnan(out)))
-        by_row = order == "K" and self.count > 4 * NARROW
-        return np.vecdot(out, out) if by_row else np.einsum("ij,ij->i", out, out), gaps
+        return squared_lengths(out), gaps
 
 
 def _middle(values: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from knnlab.neighbors import TOLERANCE, Neighbors
-from knnlab.search.blocks import blocks
+from knnlab.search.blocks import BLOCK, blocks
 from knnlab.table import Array
 
 
@@ -25,15 +25,23 @@ class Window:
         starts = np.clip(best + np.array([[-1], [0], [1]]), 0, len(rows) - k)  # in case of rounding
         radius = np.maximum(at - rows[starts], rows[starts + k - 1] - at).min(axis=0)
         margin = radius * (1 + 2 * TOLERANCE) + 2 * np.spacing(np.abs(at))
-        first = np.searchsorted(self.x, at - margin) - 1
-        width = min((np.searchsorted(self.x, at + margin, "right") - first).max() + 1, len(self.x))
-        first = np.clip(first, 0, len(self.x) - width)
-        views = [sliding_window_view(a, width) for a in (self.points, self.x, self.copies)]
-        for block in blocks(len(at), width):
-            points, distances, copies = (view[first[block]] for view in views)
-            distances -= at[block, None]
+        first = np.maximum(np.searchsorted(self.x, at - margin) - 1, 0)
+        last = np.minimum(np.searchsorted(self.x, at + margin, "right") + 1, len(self.x))
+        order, width = np.argsort(at), (last - first).max()
+        for block in blocks(len(at), width, 4 * BLOCK):
+            asked = order[block]
+            points, x, copies = self._stored(first[asked], last[asked], width)
+            distances = x - at[asked, None]
             np.abs(distances, out=distances)
-            distances *= self.stretch
-            reach = radius[block, None] * self.stretch
-            asked = np.arange(block.start, block.start + len(points))
+            if self.stretch != 1:
+                distances *= self.stretch
+            reach = radius[asked, None] * self.stretch
             yield Neighbors(asked, points, distances, copies, reach).within(reach)
+
+    def _stored(self, first: Array, last: Array, width: int) -> list[Array]:
+        """The points, values and copies in each window, or in one that spans them if they overlap."""
+        arrays = self.points, self.x, self.copies
+        if last.max() - first.min() <= 2 * width:
+            return [a[None, first.min() : last.max()] for a in arrays]
+        starts = np.minimum(first, len(self.x) - width)
+        return [sliding_window_view(a, width)[starts] for a in arrays]
