@@ -70,16 +70,17 @@ class NeighborModel(BaseEstimator, ABC):
         queries = self._place(X)
         count = self.k if n_neighbors is None else n_neighbors
         count = checked_k(count, len(self._rows), "k" if n_neighbors is None else "n_neighbors")
+        search, positions = self._every_row.first_copies(count)
 
         def nearest(block: Array) -> tuple[Array, Array]:
             distances, rows = np.empty((len(block), count)), np.empty((len(block), count), int)
-            for found in self._every_row.ranked(block, count, "rows"):
+            for found in search.ranked(block, count, "rows"):
                 distances[found.queries] = found.distances[:, :count]
                 rows[found.queries] = found.points_in_training_order()[:, :count]
             return distances, rows
 
-        distances, rows = self._every_row.answer(nearest, queries, count, width=count)
-        return distances, rows
+        distances, rows = search.answer(nearest, queries, count, width=count)
+        return distances, rows if positions is None else positions[rows]
 
     def explain(self, X: Any) -> pd.DataFrame:
         """List a query's neighbors: values, target, distance, each feature's share, and weight.

@@ -64,6 +64,7 @@ def condense(
     typical = np.argsort(target != wanted, kind="stable")
     kept = list(typical[np.union1d(range(k), pd.notna(full._rows[typical]).argmax(axis=0))])
     reach = k + 10  # how many of a row's neighbors are candidates
+    ends = _range_holders(full)
     while len(kept) < room:
         with warnings.catch_warnings(action="ignore", category=EmptyWindowWarning):
             so_far = clone(model).fit(*_take(table, target, kept)).predict(table)
@@ -73,6 +74,10 @@ def condense(
             break
         _, near = full.kneighbors(table.take(wrong, axis=0), min(reach, len(order)))
         unused = ~np.isin(near, kept)
+        if len(ends) and not unused[:, :k].any(axis=1).all():
+            # A row is wrong with all its neighbors kept, so the subset's ranges must be off.
+            kept, ends = [*kept, *np.setdiff1d(ends, kept)], ends[:0]
+            continue
         # Add the nearest unused row of the wanted class. At k = 1 that is the wrong row itself.
         helpful = unused * (1 + (target[near] == wanted[wrong, None]))
         added = near[np.arange(len(near)), helpful.argmax(axis=1)][unused.any(axis=1)]
@@ -204,6 +209,12 @@ class _OtherRows(Search):
 
     def unranked(self, queries: Array, k: int, k_counts: str, with_distances: bool) -> None:
         return None
+
+
+def _range_holders(full: KNNClassifier) -> Array:
+    """The positions of the rows with a column's lowest or highest number, if the metric scales."""
+    numbers = full._rows[:, ~full._columns.categorical & full._space.scaled].astype(float)
+    return np.concatenate([np.fmin(sign * numbers, np.inf).argmin(axis=0) for sign in (1, -1)])
 
 
 def _cheapest_pairs(places: Array, counts: Array, classes: Array) -> Array:

@@ -94,7 +94,7 @@ class Columns:
 
     def encode(self, table: Table, *, allow_gaps: bool) -> Array:
         """Return one float per cell: a number, a category's code, or NaN if missing or unseen."""
-        rows = self.encode_unchecked(table)
+        rows = self.encode_unchecked(table).copy()
         self.refuse_bad_numbers(rows, allow_gaps)
         return rows
 

@@ -7,7 +7,11 @@ import pytest
 from knnlab import search
 from knnlab.search import categories, duplicates, groups
 
-INDEXES = ["exact", "tree", "estimates", "no lookups"]
+INDEXES = ["exact", "tree", "estimates", "no lookups", "one pass"]
+
+
+def _has_straight_lines(space, points, queries):
+    return space.power == 2 and not (callable(space.metric) or space.categorical.any())
 
 
 @contextmanager
@@ -21,7 +25,10 @@ def forced(index):
             patch.setattr(groups, "WORTH_A_GROUP", 0)
             patch.setattr(duplicates, "WORTH_MERGING", 2)
             patch.setattr(duplicates, "_has_many_repeats", lambda rows: True)
-        if index in ("estimates", "no lookups"):
+        if index == "one pass":
+            patch.setattr(search.OnePass, "suits", _has_straight_lines)
+            patch.setattr(search.one_pass, "BLOCK", 3)
+        if index in ("estimates", "no lookups", "one pass"):
             patch.setattr(search.Tree, "suits", lambda space, points: False)
         if index == "no lookups":
             patch.setattr(categories, "LARGEST_LOOKUP", 0)

@@ -51,6 +51,14 @@ def test_a_tie_goes_to_the_nearer_second_member_beyond_the_neighbors():
     assert model.explain([[0]])["outcome"].tolist() == ["loses the tie", "wins the tie"]
 
 
+def test_a_tie_between_far_classes_never_goes_to_a_nearer_loser():
+    # Twenty rows of twenty classes are nearest. Two classes of two rows each tie, as mirror images.
+    places = [*np.linspace(0.1, 1, 20), -5, -6, 5, 6]
+    classes = [*(f"near {n}" for n in range(20)), "left", "left", "right", "right"]
+    model = on_a_line([*places, 9], [*classes, "other"], KNNClassifier, k=24)
+    assert model.predict([[0]]) == ["left"]
+
+
 def test_mirror_image_classes_are_told_apart_by_their_rows():
     assert on_a_line([-1, 1], ["z", "a"], KNNClassifier, k=2).predict([[0]]) == ["z"]
     assert on_a_line([1, 1], ["z", "a"], KNNClassifier, k=2).predict([[0]]) == ["a"]

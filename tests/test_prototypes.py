@@ -84,6 +84,16 @@ def test_condensing_keeps_few_rows_of_clean_classes_and_stops_at_a_size():
     assert set(prototypes.condense(ONE_NN, X, y, seed=1)) != set(kept)
 
 
+def test_condensing_under_range_scaling_does_not_end_up_keeping_every_row():
+    # Until it holds each column's ends, a subset has other ranges and so other neighbors.
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=1500)
+    X, model = random.normal(size=(len(y), 8)) + y[:, None] / 3, KNNClassifier(5)
+    kept = prototypes.condense(model, X, y)
+    assert len(kept) < 0.8 * len(y)
+    assert (clone(model).fit(X[kept], y[kept]).predict(X) == model.fit(X, y).predict(X)).all()
+
+
 def test_merging_by_hand():
     X, y = [[0], [1], [5], [1.5], [20]], list("AAABB")
     for size, expected in [(4, [0.5, 1.5, 5, 20]), (3, [1.5, 2, 20]), (2, [2, 10.75])]:

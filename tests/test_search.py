@@ -1,14 +1,22 @@
 """At sizes where the shortcuts switch on by themselves, they still find the exact neighbors."""
 
+import multiprocessing
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
 from indexes import forced
 from scipy.spatial.distance import cdist
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from knnlab import KNNClassifier, KNNRegressor, search
+from knnlab.search.blocks import in_parallel
+from knnlab.search.bounds import Slack, reach
+from knnlab.search.smallest import smallest
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -106,3 +114,112 @@ def test_a_group_knows_values_that_only_other_groups_hold():
     with forced("estimates"):
         distances, nearest = model.kneighbors([["p", "z", "x"]])
     assert (nearest.item(), distances.item()) == (1, pytest.approx(0.1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_few_queries_on_a_wide_table_equal_scipys(kind, order):
+    X, Q = np.split(awkward(kind, np.random.default_rng(0), (4012, 300)), [4000])
+    model = KNNRegressor(metric="euclidean").fit(np.asarray(X, order=order), X[:, 0])
+    expected = np.sort(cdist(Q, X))[:, :5]
+    for _ in range(2):  # the first call keeps nothing, and the second does
+        assert np.allclose(model.kneighbors(Q)[0], expected, rtol=1e-7, atol=0)
+
+
+@given(
+    arrays(
+        float,
+        array_shapes(min_dims=3, max_dims=3, max_side=6),
+        elements=st.sampled_from([-1, 0, 1, 2, 3, np.inf]),
+        fill=st.nothing(),
+    ),
+    st.integers(1, 8),
+)
+def test_picking_the_smallest_agrees_with_sorting_and_leaves_the_table(table, count):
+    before = table.reshape(len(table), -1).copy()
+    places, values = smallest(table, count)
+    assert np.array_equal(table.reshape(before.shape), before)
+    for row, own_places, own_values in zip(before, places, values, strict=True):
+        finite = np.isfinite(own_values)
+        assert own_values[finite].tolist() == sorted(row)[: finite.sum()]
+        assert own_values[finite].tolist() == row[own_places[finite]].tolist()
+        assert len(set(own_places[finite])) == finite.sum()
+        assert finite.all() or np.isfinite(table.min(axis=1)).sum(axis=1).min() < count
+
+
+def test_crowded_estimates_still_bound_the_search_for_distinct_distances():
+    # No two estimates in a row are 2.5 apart, but 0, 3 and 6 must be of different distances.
+    estimates = np.arange(100.0)[None]
+    assert reach(estimates, 3, "distances", Slack(np.ones(1), 0)) == [8.5]
+
+
+@pytest.mark.parametrize("k_counts", ["rows", "distances"])
+def test_very_uneven_weights_lose_no_neighbor(k_counts, monkeypatch):
+    random = np.random.default_rng(2)
+    X, Q = np.split(random.integers(6, size=(5500, 5)), [5000])
+    y, weights = random.integers(3, size=len(X)), np.array([1, 1e-2, 1e-4, 1e-5, 1e-6])
+    monkeypatch.setattr(search.groups, "WORTH_A_GROUP", 2000)
+    model = KNNClassifier(4, metric="overlap", feature_weights=weights, k_counts=k_counts)
+    shares = model.fit(X.astype(str), y).predict_proba(Q.astype(str))
+    for query, found in zip(Q, shares, strict=True):
+        distances = ((query != X) @ weights).round(9)
+        radius = (np.sort if k_counts == "rows" else np.unique)(distances)[3]
+        assert found == pytest.approx(np.eye(3)[y[distances <= radius]].mean(axis=0))
+
+
+def test_among_many_copies_the_first_in_training_order_are_listed():
+    X = np.random.default_rng(0).integers(3, size=(3000, 2))
+    Q = np.array([[0, 0], [0.5, 2], [1, 1.2]])
+    _, rows = KNNRegressor(metric="euclidean").fit(X, X[:, 0]).kneighbors(Q, 9)
+    assert rows.tolist() == np.argsort(cdist(Q, X), kind="stable")[:, :9].tolist()
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("bandwidth", [0.15, 3])
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_many_local_lines_at_once_equal_least_squares(columns, bandwidth, offset):
+    random = np.random.default_rng(0)
+    X, Q = np.split(random.uniform(0, 5, (2060, columns)) + offset, [2000])
+    y = np.exp(4 * (X[:, 0] - offset)) + random.normal(size=len(X))
+    settings = {"metric": "euclidean", "weights": "gaussian", "bandwidth": bandwidth, "degree": 1}
+    for query, height in zip(Q, KNNRegressor(None, **settings).fit(X, y).predict(Q), strict=True):
+        roots = np.exp(-(((X - query) / bandwidth) ** 2).sum(axis=1) / 4)
+        design = np.column_stack([np.ones(len(X)), X - query]) * roots[:, None]
+        assert height == pytest.approx(np.linalg.lstsq(design, y * roots)[0][0], rel=1e-9)
+
+
+@pytest.mark.parametrize("count", [8, 900])  # queries far apart, and queries that share a window
+def test_windows_on_a_line_equal_statsmodels(count):
+    random = np.random.default_rng(0)
+    x, at = np.split(random.uniform(0, 10, 3000 + count), [3000])
+    y = np.sin(x) + random.normal(size=len(x))
+    model = KNNRegressor(900, weights="tricube", bandwidth="kth", degree=1).fit(x[:, None], y)
+    assert model.predict(at[:, None]) == pytest.approx(lowess(y, x, 0.3, it=0, xvals=at))
+
+
+@pytest.mark.parametrize("layout", ["by rows", "by columns", "a slice"])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -1e200])
+@pytest.mark.parametrize("cell", [(0, 0), (-1, -1)])
+def test_a_bad_number_is_found_in_a_large_table(layout, bad, cell):
+    X = np.ones((25_001, 62), order="F" if layout == "by columns" else "C")
+    X = X[:, 1:] if layout == "a slice" else X
+    X[cell] = bad
+    with pytest.raises(ValueError, match=f"Column {cell[1] % X.shape[1]} "):
+        KNNRegressor(metric="euclidean").fit(X, np.ones(len(X)))
+
+
+def starts_of_parts(count):
+    return in_parallel(lambda part: part.start, count, 1, nanoseconds=1e12)
+
+
+def test_an_error_in_one_part_of_the_work_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        in_parallel(lambda part: 1 / (part.start - 7), 12, 1, nanoseconds=1e12)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork here")
+def test_work_is_shared_in_order_also_after_a_fork():
+    assert starts_of_parts(12) == list(range(12))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(starts_of_parts, [12]).get(60) == list(range(12))

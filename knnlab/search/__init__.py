@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from knnlab.neighbors import Neighbors
-from knnlab.search.blocks import BLOCK, SHORT_STEPS, blocks, in_parallel
-from knnlab.search.duplicates import distinct
+from knnlab.search import diameter
+from knnlab.search.blocks import BLOCK, SHORT_STEPS, blocks, in_parallel, joined
+from knnlab.search.duplicates import copy_numbers, distinct
 from knnlab.search.exact import Exact
 from knnlab.search.groups import Groups
 from knnlab.search.numbers import Numbers
@@ -54,13 +55,25 @@ class Search:
         else:
             nanoseconds = self._index(queries).cost(k)  # also builds it, before threads need it
         # The learner's own metric runs in Python, where threads would only take turns.
-        load = 0 if callable(self.space.metric) else len(queries) * nanoseconds
+        load = 0 if callable(self.space.metric) else len(queries) * nanoseconds / SHORT_STEPS
         most = max(1, 8 * BLOCK // width)
-        parts = in_parallel(
-            lambda part: work(queries[part]), len(queries), most, load / SHORT_STEPS
-        )
-        joined = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        return tuple(part if copy_of is None else part[copy_of] for part in joined)
+        parts = in_parallel(lambda part: work(queries[part]), len(queries), most, load)
+        return tuple(part if copy_of is None else part[copy_of] for part in joined(parts))
+
+    def first_copies(self, count: int) -> tuple["Search", Array | None]:
+        """A search among only the first `count` copies of each point, and where those stand.
+
+        If that would leave most of the points, this search comes back, with None.
+        """
+        if self._copy_numbers is not None:
+            kept = np.flatnonzero(self._copy_numbers < count)
+            if len(kept) < len(self.points) / 2:
+                return Search(self.space, self.points[kept]), kept
+        return self, None
+
+    @cached_property
+    def _copy_numbers(self) -> Array | None:
+        return copy_numbers(self.points)
 
     def ranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
         """Yield, block by block, at least the k nearest points of each query, nearest first."""
@@ -112,18 +125,7 @@ class Search:
         """The largest distance between any two of a query and its neighbors."""
         if len(neighbors.copies) == 1 and neighbors.copies.sum() == self.row_count:
             return np.maximum(neighbors.radius, self._whole_diameter)
-        widest = neighbors.radius.copy()
-        if self.points.shape[1] == 1 and self.exact.points_are_geometry:
-            x = np.where(neighbors.copies > 0, self.points[neighbors.points, 0], np.nan)
-            ends = (extreme(x, axis=1, keepdims=True) for extreme in (np.nanmin, np.nanmax))
-            return np.maximum(widest, self.space.distance(*ends)[:, None])
-        for j in range(1, neighbors.points.shape[1]):
-            rows = np.flatnonzero(neighbors.copies[:, j])
-            across = self.exact.between(
-                self.points[neighbors.points[rows, j]], neighbors.points[rows, :j]
-            )
-            widest[rows, 0] = np.maximum(widest[rows, 0], across.max(axis=1))
-        return widest
+        return np.maximum(neighbors.radius, diameter.of_neighbors(self.exact, neighbors)[:, None])
 
     def columns_of(self, points: Array, columns: Any) -> Array:
         """Some numeric columns of each query's points, indexed by query, column and point."""
@@ -139,11 +141,8 @@ class Search:
 
     def _index(self, queries: Array) -> Scan | Tree | Groups:
         suits_tree = self.asked >= WORTH_A_TREE and Tree.suits(self.space, self.points)
-        if (
-            self.calls == 1
-            and not suits_tree
-            and OnePass.suits(self.space, self.points, self.asked)
-        ):
+        is_first = self.calls == 1  # a model that is asked again should keep what it prepares
+        if is_first and not suits_tree and OnePass.suits(self.space, self.points, self.asked):
             return Scan(OnePass(self.space, self.points))
         small = self.asked * self.points.size < WORTH_AN_INDEX
         if self.asked < WORTH_ESTIMATES or small or callable(self.space.metric):
@@ -171,13 +170,4 @@ class Search:
 
     @cached_property
     def _whole_diameter(self) -> float:
-        points, space = self.points, self.space
-        if self.exact.points_are_geometry and space.power >= 1 and space.metric != "cosine":
-            # Two points are no farther apart than their two distances from the middle added up,
-            # so only points near the rim can beat a good first guess.
-            middle = (points.min(axis=0) + points.max(axis=0)) / 2
-            (out,) = self.exact.distances(middle[None])
-            guess = self.exact.distances(points[[out.argmax()]]).max()
-            points = points[out + out.max() >= guess * (1 - 1e-6)]
-        rim = Exact(space, points)
-        return max(rim.distances(points[block]).max() for block in blocks(len(points), len(points)))
+        return diameter.of_all(self.exact)

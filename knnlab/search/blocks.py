@@ -1,6 +1,6 @@
 """Cut work into blocks that fit the processor's cache, and share them among its cores."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from math import ceil
@@ -10,6 +10,8 @@ from typing import TypeVar
 import numpy as np
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
+
+from knnlab.table import Array
 
 Result = TypeVar("Result")
 
@@ -71,3 +73,8 @@ def in_parallel(
             if not other.cancel():
                 other.result()
     return [results[position] for position in sorted(results)]
+
+
+def joined(parts: Sequence[tuple[Array, ...]]) -> tuple[Array, ...]:
+    """Join the parts' first arrays, their second arrays, and so on."""
+    return parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))

@@ -1,6 +1,7 @@
 """Identical rows need measuring only once."""
 
 import numpy as np
+import pandas as pd
 
 from knnlab.table import Array
 
@@ -25,6 +26,12 @@ def distinct(rows: Array, labels: Array | None = None) -> tuple[Array, Array | N
     copy_of = np.empty(len(rows), dtype=np.intp)
     copy_of[order] = np.cumsum(new) - 1
     return rows[order[new]], order[new], copy_of
+
+
+def copy_numbers(rows: Array) -> Array | None:
+    """For each row, how many identical ones come before it. None if too few have any."""
+    _, _, copy_of = distinct(rows)
+    return None if copy_of is None else pd.Series(copy_of).groupby(copy_of).cumcount().to_numpy()
 
 
 def _has_many_repeats(rows: Array) -> bool:

@@ -30,7 +30,8 @@ class Estimates:
             self.numbers = Numbers(Units(space, points, largest_category), points)
             self.dtype = np.dtype(np.float32)
         # A matrix product runs at full speed only on many queries at once.
-        self.table_size = min(max(len(points) * min(max(points.shape[1], 16), 256), 2**21), 2**25)
+        at_once = min(max(points.shape[1], 16), 256)
+        self.table_size = min(max(len(points) * at_once, 2**21), 2**24)
 
     def fill(self, table: Array, queries: Array) -> Slack:
         """Write the estimates into `table`, and return how far off they may be."""
@@ -51,11 +52,11 @@ class Estimates:
     def cost(self, k: int) -> float:
         """Roughly how many nanoseconds one query takes."""
         count, columns = self.points.shape
-        if self.space.power == 2 and not self.categories.columns:
-            return 50 * k + count * (0.5 + columns / 40) + columns
-        return 50 * k + count * (
-            0.5 + len(self.categories.columns) / 12 + (~self.space.categorical).sum() / 3
+        numbers = columns - self.space.categorical.sum()
+        per_point = len(self.categories.columns) / 12 + numbers / (
+            40 if self.space.power == 2 else 3
         )
+        return float(50 * k + columns + count * (0.5 + per_point))
 
     def to_distances(self, values: Array) -> Array | None:
         """The true distances behind these estimates, if they are exact."""

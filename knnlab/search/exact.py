@@ -34,6 +34,11 @@ class Exact:
             return False
         return not (space.allows_gaps and np.isnan(self.points).any())
 
+    @property
+    def has_straight_lines(self) -> bool:
+        """Whether the distances between the points are Euclidean, once they are stretched."""
+        return self.space.power == 2 and self.space.metric != "cosine" and self.points_are_geometry
+
     def is_geometry(self, queries: Array) -> bool:
         return self.points_are_geometry and not (self.space.allows_gaps and np.isnan(queries).any())
 
@@ -60,9 +65,11 @@ class Exact:
     def between(self, queries: Array, points: Array) -> Array:
         """Exact distances from each query to its own row of points."""
         distances = np.empty(points.shape)
-        cells, space = self.points.shape[1], self.space
-        is_straight = space.power == 2 and space.metric != "cosine" and self.is_geometry(queries)
-        measure = self._straight_lines if is_straight else space.distance
+        cells, is_straight = (
+            self.points.shape[1],
+            self.has_straight_lines and self.is_geometry(queries),
+        )
+        measure = self._straight_lines if is_straight else self.space.distance
         for columns in blocks(points.shape[1], cells):
             for rows in blocks(len(points), cells * points[:1, columns].size, 2 * BLOCK):
                 chosen = self._rows(points[rows, columns])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.search.blocks import BLOCK, blocks, in_parallel
+from knnlab.search.blocks import BLOCK, blocks, in_parallel, joined
 from knnlab.search.bounds import Slack
 from knnlab.search.units import Units
 from knnlab.table import Array
@@ -28,9 +28,7 @@ class Numbers:
             return units.convert(points[part], self.points[part])
 
         parts = in_parallel(convert, len(points), 1 + 8 * BLOCK // points.shape[1], points.size)
-        squares, gaps = (
-            parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        )
+        squares, gaps = joined(parts)
         self.overflows = not squares.max() < TOO_LARGE
         # The longest point bounds the rounding error. Only with far outliers is that too loose.
         self.longest = float(np.sqrt(squares.max()))
@@ -79,9 +77,8 @@ class Numbers:
         rows = np.flatnonzero(gaps.any(axis=1) if gaps.any() else [])
         if len(self.gappy):
             # Where a point has a gap, it was stored as 0: take back q², and charge for the gap.
-            at[:, count + 2 :] = ((self.units.gap_costs - at[:, :count] ** 2) * ~gaps)[
-                :, self.gappy
-            ] / -2
+            changes = (self.units.gap_costs - at[:, :count] ** 2) * ~gaps
+            at[:, count + 2 :] = changes[:, self.gappy] / -2
         at[:, count], at[:, count + 1] = 1, squares / -2
         at *= -2
         np.matmul(at, self.points.T, out=table)

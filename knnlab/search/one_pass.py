@@ -11,7 +11,7 @@ from knnlab.search.units import Units
 from knnlab.space import Space
 from knnlab.table import Array
 
-WORTH_ONE_PASS = 400_000  # cells; fewer stay in the cache anyway
+WORTH_ONE_PASS = 2_000_000  # cells that need not be read again
 
 
 class OnePass:
@@ -22,15 +22,12 @@ class OnePass:
 
     @classmethod
     def suits(cls, space: Space, points: Array, queries: int) -> bool:
-        is_plain = space.power == 2 and not (callable(space.metric) or space.categorical.any())
+        if space.power != 2 or callable(space.metric) or space.categorical.any():
+            return False
         count, columns = points.shape
-        are_few = queries * (count + columns) <= cls.table_size and queries <= min(
-            count // 4, 2 * columns, 200
-        )
-        is_worth_it = (
-            points.size >= WORTH_ONE_PASS and (queries - 0.75) * points.size > 5 * WORTH_ONE_PASS
-        )
-        return is_plain and are_few and is_worth_it
+        most = min(cls.table_size // (count + columns), count // 4, 2 * columns, 200)
+        spared = min(queries - 0.75, 5) * points.size  # rounding costs nearly as much as a query
+        return queries <= most and spared >= WORTH_ONE_PASS
 
     def __init__(self, space: Space, points: Array) -> None:
         self.units, self.points = Units(space, points), points

@@ -1,11 +1,12 @@
 """Compare each query with every point, and pick out the few that can be neighbors."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, isqrt
 
 import numpy as np
 
+from knnlab.search.batches import Batch, Findings
 from knnlab.search.blocks import BLOCK, blocks
 from knnlab.search.bounds import Shortlist, Slack, in_type, reach
 from knnlab.search.estimates import Estimates
@@ -15,9 +16,6 @@ from knnlab.search.smallest import smallest
 from knnlab.table import Array
 
 FEW = 16  # neighbors; up to this many are quicker to pick one by one than by sorting
-
-# Parallel arrays, sorted by query: a query, a point that may be its neighbor, and the estimate.
-Pairs = tuple[Array, ...]
 
 
 class Scan:
@@ -31,11 +29,14 @@ class Scan:
         return self.source.cost(k)
 
     def shortlists(self, queries: Array, k: int, k_counts: str) -> Iterator[Shortlist]:
-        source = self.source
+        for asked, points, values in self._findings(queries, k, k_counts):
+            yield asked, points, self.source.to_distances(values)
+
+    def _findings(self, queries: Array, k: int, k_counts: str) -> Iterator[Findings]:
         # Whole numbers tie too often for picking one by one.
-        is_few = k <= FEW and (k_counts == "rows" or k == 1) and source.dtype.kind == "f"
-        spare = 1 if len(queries) > 500 else 3  # for a few queries, a second route costs more
-        settled, open_pairs = _Batch(self._joined), _Batch(self._as_rectangles)
+        is_few = k <= FEW and (k_counts == "rows" or k == 1) and self.source.dtype.kind == "f"
+        spare = 1 if len(queries) > 500 else 3  # for a few queries, going on to pairs costs more
+        picked, paired = Batch(of_pairs=False), Batch(of_pairs=True)
         for asked, table, slack in self._tables(queries, self._depth(k, k_counts, is_few)):
             if is_few:
                 # Most often the last point picked is clearly too far, and so are all the rest.
@@ -43,18 +44,14 @@ class Scan:
                 beyond = values > reach(values, k, k_counts, slack)[:, None]
                 points[beyond] = -1
                 done, rest = np.flatnonzero(beyond[:, -1]), np.flatnonzero(~beyond[:, -1])
-                yield from settled.add(asked[done], points.take(done, 0), values.take(done, 0))
-                if len(rest) == 0:
-                    continue
-                asked, table, slack = (
-                    asked[rest],
-                    table[rest],
-                    Slack(slack.error[rest], slack.fraction),
-                )
-            for rows, points, values in self._pairs(table, k, k_counts, slack):
-                yield from open_pairs.add(asked[rows], points, values)
-        yield from settled.rest()
-        yield from open_pairs.rest()
+                yield from picked.add(asked[done], points.take(done, 0), values.take(done, 0))
+                asked, table = asked[rest], table[rest]
+                slack = Slack(slack.error[rest], slack.fraction)
+            if len(asked):
+                for rows, points, values in self._pairs(table, k, k_counts, slack):
+                    yield from paired.add(asked[rows], points, values)
+        yield from picked.flush()
+        yield from paired.flush()
 
     def _depth(self, k: int, k_counts: str, is_few: bool) -> int:
         """How many points share a group. Taking minima is far quicker than choosing among them."""
@@ -75,8 +72,11 @@ class Scan:
             slack = source.fill(table[:, :count], queries[block])
             yield asked[block], table.reshape(len(table), depth, groups), slack
 
-    def _pairs(self, table: Array, k: int, k_counts: str, slack: Slack) -> Iterator[Pairs]:
-        """The k-th best of the groups' nearest bounds the search. Few groups come within that."""
+    def _pairs(self, table: Array, k: int, k_counts: str, slack: Slack) -> Iterator[Findings]:
+        """Yield pairs of a query and a point that may be its neighbor, however many tie.
+
+        The k-th best of the groups' nearest bounds the search, and few groups come within that.
+        """
         _, depth, groups = table.shape
         minima = table.min(axis=1) if depth > 1 else table[:, 0]
         if k == 1:
@@ -100,45 +100,6 @@ class Scan:
             points = (kept - pair * depth) * groups + points[pair]
             real = points < len(self.source.points)
             yield asked[pair][real], points[real], cells.take(kept)[real]
-
-    def _joined(self, asked: Array, points: Array, values: Array) -> Iterator[Shortlist]:
-        yield asked, points, self.source.to_distances(values)
-
-    def _as_rectangles(self, asked: Array, points: Array, values: Array) -> Iterator[Shortlist]:
-        """Put lists of like length together, so that one long list does not pad all the others."""
-        starts = np.append(0, np.flatnonzero(asked[1:] != asked[:-1]) + 1)
-        lengths = np.append(starts[1:], len(asked)) - starts
-        if lengths.min() == lengths.max():
-            shape = len(starts), -1
-            distances = self.source.to_distances(values.reshape(shape))
-            yield asked[starts], points.reshape(shape), distances
-            return
-        roomy = len(lengths) * lengths.max() <= 2 * len(asked) + 2000
-        sizes = np.zeros(len(lengths)) if roomy else np.floor(np.log2(lengths))
-        for size in np.unique(sizes):
-            alike = sizes == size
-            columns = np.arange(lengths[alike].max())
-            cells = starts[alike, None] + columns
-            listed = np.where(columns < lengths[alike, None], points.take(cells, mode="clip"), -1)
-            distances = self.source.to_distances(values.take(cells, mode="clip"))
-            yield asked[starts[alike]], listed, distances
-
-
-class _Batch:
-    """Gathers small results and hands them on together, since each handing on has its price."""
-
-    def __init__(self, finish: Callable[[Array, Array, Array], Iterator[Shortlist]]) -> None:
-        self.finish, self.size = finish, 0
-        self.parts: list[tuple[Array, ...]] = []
-
-    def add(self, asked: Array, points: Array, values: Array) -> Iterable[Shortlist]:
-        self.parts.append((asked, points, values))
-        self.size += points.size
-        return self.rest() if self.size >= BLOCK else ()
-
-    def rest(self) -> Iterable[Shortlist]:
-        parts, size, self.parts, self.size = self.parts, self.size, [], 0
-        return self.finish(*map(np.concatenate, zip(*parts, strict=True))) if size else ()
 
 
 def _runs(marks: Array, most: int) -> list[slice]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from knnlab.search.blocks import in_parallel
+from knnlab.search.exact import squared_lengths
 from knnlab.table import LARGEST_NUMBER, Array
 
 RUN = 512  # cells; numpy lets other threads work only while it loops over many runs
@@ -10,13 +11,16 @@ RUN = 512  # cells; numpy lets other threads work only while it loops over many 
 
 def are_all_ordinary(rows: Array) -> bool:
     """True only if no cell is missing, infinite or huge."""
-    cells = rows.ravel("K")
-    whole = len(cells) - len(cells) % RUN
-    runs = cells[:whole].reshape(-1, RUN)
-    sums = in_parallel(lambda part: _sum_of_squares(runs[part]), len(runs), len(runs), whole / 3)
-    return sum(sums) + _sum_of_squares(cells[whole:]) < LARGEST_NUMBER**2
+    runs, total = rows, 0.0
+    if rows.flags.forc and rows.size > RUN:
+        cells, odd = rows.ravel("K"), rows.size % RUN
+        runs, total = cells[odd:].reshape(-1, RUN), _sum_of_squares(cells[:odd])
+    sums = in_parallel(
+        lambda part: _sum_of_squares(runs[part]), len(runs), len(runs), runs.size / 3
+    )
+    return total + sum(sums) < LARGEST_NUMBER**2
 
 
 @np.errstate(over="ignore", invalid="ignore")
 def _sum_of_squares(runs: Array) -> float:
-    return float(np.vecdot(runs, runs).sum())
+    return float(squared_lengths(runs).sum())

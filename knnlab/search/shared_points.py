@@ -23,6 +23,7 @@ def quick_moments(x: Array, y: Array, weights: Array) -> Moments:
     # Far from the one anchor, too many digits cancel. A plane needs more of them than a line.
     variances = np.diagonal(result.covariance, axis1=1, axis2=2)
     far = (center**2 > (1e4 if features == 1 else 100) * variances).any(axis=1)
+    far |= np.abs(mean) > 1e4 * np.abs(result.mean)
     if far.any():
         for part, redone in zip(result, moments(x, y, weights[far]), strict=True):
             part[far] = redone

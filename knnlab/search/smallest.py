@@ -23,7 +23,7 @@ def smallest(table: Array, count: int) -> tuple[Array, Array]:
 
 
 def _one_by_one(table: Array, count: int) -> tuple[Array, Array]:
-    """Strike out each row's minimum, again and again. Thirty rounds cost about as much as a sort."""
+    """Strike out each row's minimum, again and again. A round costs a fortieth of a sort."""
     cells, starts = table.reshape(-1), np.arange(0, table.size, table.shape[1])
     table = cells.reshape(table.shape)
     places = np.empty((count, len(table)), dtype=np.intp)

@@ -1,5 +1,7 @@
 """Round the numeric columns to float32, in units that lose as little as they can."""
 
+from typing import Literal
+
 import numpy as np
 
 from knnlab.search.exact import squared_lengths
@@ -20,7 +22,7 @@ class Units:
         self.power, self.allows_gaps = space.power, space.allows_gaps
         used = ~space.categorical & (space.stretch > 0)
         self.columns = slice(None) if used.all() else np.flatnonzero(used)
-        self.count, stretch = np.count_nonzero(used), space.stretch[used]
+        self.count, stretch = int(used.sum()), space.stretch[used]
 
         sample = points[:: 1 + len(points) // SAMPLE, self.columns]
         center = _known(_middle(sample))
@@ -37,14 +39,14 @@ class Units:
 
     def room(self, rows: int, spare_columns: int, by_column: bool = False) -> Array:
         """An array for `convert` to write to."""
-        order = "F" if by_column or self.count <= NARROW else "C"
-        return np.empty((rows, self.count + spare_columns), dtype=np.float32, order=order)
+        shape, by_column = (rows, self.count + spare_columns), by_column or self.count <= NARROW
+        return np.empty(shape, dtype=np.float32, order="F" if by_column else "C")
 
     @np.errstate(over="ignore")
     def convert(self, rows: Array, out: Array) -> tuple[Array, Array]:
         """Write the rows to `out`, gaps as 0. Return the squared lengths, and the gaps."""
         numbers, out = rows[:, self.columns], out[:, : self.count]
-        order = "F" if out.flags.f_contiguous else "K"
+        order: Literal["F", "K"] = "F" if out.strides[0] == out.itemsize else "K"
         if self.center is not None:
             numbers = np.subtract(numbers, self.center, order=order)
         out[:] = np.multiply(numbers, self.stretch, order=order) if self.is_stretched else numbers

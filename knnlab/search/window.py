@@ -39,7 +39,7 @@ class Window:
             yield Neighbors(asked, points, distances, copies, reach).within(reach)
 
     def _stored(self, first: Array, last: Array, width: int) -> list[Array]:
-        """The points, values and copies in each window, or in one that spans them if they overlap."""
+        """Points, values and copies in each window, or in one for all if they overlap."""
         arrays = self.points, self.x, self.copies
         if last.max() - first.min() <= 2 * width:
             return [a[None, first.min() : last.max()] for a in arrays]
