@@ -39,7 +39,7 @@ def read_records(path: Path, headings: Collection[str]) -> dict[int, dict[str, s
             named = [heading(name) for name in names if name]
             if twice := [name for name in named if named.count(name) > 1]:
                 raise ValueError(f"{path} has two columns called {twice[0]!r}. Rename one.")
-        elif cells != names:
+        elif cells != names and "".join(cells) != "```":  # the fence around a pasted table
             cells += [""] * (len(names) - len(cells))
             if any(cells[len(names) :]) or any(c and not n for n, c in zip(names, cells)):  # noqa: B905
                 raise ValueError(

@@ -149,6 +149,11 @@ def test_bad_rosters_are_explained(tmp_path, content, complaint):
         read_roster(tmp_path / "r.csv")
 
 
+def test_a_roster_pasted_with_its_markdown_fence_gains_no_student(tmp_path):
+    (tmp_path / "r.csv").write_text("```csv\nid,name\nada,Ada\nbo,Bo\n```\n")
+    assert [student.id for student in read_roster(tmp_path / "r.csv")] == ["ada", "bo"]
+
+
 def test_an_id_is_never_a_path(tmp_path):
     (tmp_path / "r.csv").write_text("id\n../up\na/b\na_b\n..\n")
     knnlab("assign", 0, "--out", tmp_path / "hw", "--roster", tmp_path / "r.csv")
