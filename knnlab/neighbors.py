@@ -55,13 +55,13 @@ class Neighbors:
 
     def nearest(self, k: int, k_counts: str) -> Self:
         """Of ranked points, keep k rows and all that tie with the k-th, or k distinct distances."""
-        last = self.last_columns([k], k_counts).T
+        last = self.last_columns([k], k_counts)[0]
         width = last.max() + 2  # one more, for `next_distance`
         points, distances, copies = (
             a[:, :width] for a in (self.points, self.distances, self.copies)
         )
         narrow = replace(self, points=points, distances=distances, copies=copies)
-        return narrow.within(np.take_along_axis(distances, last, axis=1))
+        return narrow.within(distances[np.arange(len(last)), last, None])
 
     def last_columns(self, ks: list[int], k_counts: str) -> Array:
         """For each k and query, the column of the last ranked point that is a neighbor."""

@@ -27,7 +27,7 @@ from knnlab.table import Array
 # With less work than this, the shortcut takes longer to prepare than it saves.
 WORTH_ESTIMATES = 4  # queries
 WORTH_A_TREE = 200  # queries
-WORTH_AN_INDEX = 50_000  # cells to compare
+WORTH_AN_INDEX = 400_000  # nanoseconds of exact measuring
 WORTH_A_WINDOW = 24  # neighbors
 
 
@@ -144,7 +144,7 @@ class Search:
         is_first = self.calls == 1  # a model that is asked again should keep what it prepares
         if is_first and not suits_tree and OnePass.suits(self.space, self.points, self.asked):
             return Scan(OnePass(self.space, self.points))
-        small = self.asked * self.points.size < WORTH_AN_INDEX
+        small = self.asked * self.exact.cost(k=0) < WORTH_AN_INDEX
         if self.asked < WORTH_ESTIMATES or small or callable(self.space.metric):
             return Scan(self.exact)
         if suits_tree and self.exact.is_geometry(queries):

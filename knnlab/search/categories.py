@@ -1,6 +1,7 @@
 """Estimate what the categorical columns add to a distance, by looking it up."""
 
 from collections.abc import Collection
+from itertools import accumulate
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -35,7 +36,7 @@ class Categories:
         sizes = {j: space.value_counts[j] + 1 for j in self.columns}
         most = LARGEST_LOOKUP / max(len(sizes), 1)
         self.listed = [j for j, size in sizes.items() if size * max(space.row_count, size) <= most]
-        self.first_rows = np.cumsum([0, *(sizes[j] for j in self.listed)])
+        self.first_rows = np.array([0, *accumulate(sizes[j] for j in self.listed)])
         costs = {j: self._costs(j, self._values(j)) for j in self.listed}
         self.lookups = [
             (part, np.vstack([costs[j].take(self.codes[j][part], axis=1) for j in costs]))

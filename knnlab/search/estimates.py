@@ -53,10 +53,9 @@ class Estimates:
         """Roughly how many nanoseconds one query takes."""
         count, columns = self.points.shape
         numbers = columns - self.space.categorical.sum()
-        per_point = len(self.categories.columns) / 12 + numbers / (
-            40 if self.space.power == 2 else 3
-        )
-        return float(50 * k + columns + count * (0.5 + per_point))
+        per_number = 1 / 40 if self.space.power == 2 else 1 / 3
+        per_point = 0.5 + len(self.categories.columns) / 12 + numbers * per_number
+        return float(50 * k + columns + count * per_point)
 
     def to_distances(self, values: Array) -> Array | None:
         """The true distances behind these estimates, if they are exact."""

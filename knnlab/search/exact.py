@@ -96,7 +96,9 @@ class Exact:
 
     def cost(self, k: int) -> float:
         """Roughly how many nanoseconds one query takes."""
-        return 50 * k + self.points.size
+        count, columns = self.points.shape
+        is_compiled = self.space.power in (1, 2) and not self.space.categorical.any()
+        return 50 * k + count * (columns + 4) * (0.8 if is_compiled else 6)
 
     def to_distances(self, values: Array) -> Array | None:
         return values

@@ -16,6 +16,7 @@ from knnlab.search.smallest import smallest
 from knnlab.table import Array
 
 FEW = 16  # neighbors; up to this many are quicker to pick one by one than by sorting
+WORTH_PICKING = 8000  # cells in the table
 
 
 class Scan:
@@ -35,6 +36,7 @@ class Scan:
     def _findings(self, queries: Array, k: int, k_counts: str) -> Iterator[Findings]:
         # Whole numbers tie too often for picking one by one.
         is_few = k <= FEW and (k_counts == "rows" or k == 1) and self.source.dtype.kind == "f"
+        is_few &= len(queries) * len(self.source.points) > WORTH_PICKING
         spare = 1 if len(queries) > 500 else 3  # for a few queries, going on to pairs costs more
         picked, paired = Batch(of_pairs=False), Batch(of_pairs=True)
         for asked, table, slack in self._tables(queries, self._depth(k, k_counts, is_few)):

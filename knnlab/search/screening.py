@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knnlab.search.blocks import in_parallel
+from knnlab.search.blocks import BLOCK, in_parallel
 from knnlab.search.exact import squared_lengths
 from knnlab.table import LARGEST_NUMBER, Array
 
@@ -11,8 +11,10 @@ RUN = 512  # cells; numpy lets other threads work only while it loops over many 
 
 def are_all_ordinary(rows: Array) -> bool:
     """True only if no cell is missing, infinite or huge."""
+    if rows.size < BLOCK:
+        return bool(np.einsum("ij,ij->", rows, rows) < LARGEST_NUMBER**2)
     runs, total = rows, 0.0
-    if rows.flags.forc and rows.size > RUN:
+    if rows.flags.forc:
         cells, odd = rows.ravel("K"), rows.size % RUN
         runs, total = cells[odd:].reshape(-1, RUN), _sum_of_squares(cells[:odd])
     sums = in_parallel(
