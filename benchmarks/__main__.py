@@ -7,14 +7,14 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import explorers, features, grading, numeric, own_data, words
+from benchmarks import explorers, features, grading, numeric, own_data, smoothing, words
 
 SUITES = {
     suite.__name__: suite
     for suite in (
-        *(explorers.explorers, numeric.sweeping, numeric.predicting, words.symbols, words.agreeing),
-        *(numeric.smoothing, features.growing, features.features, features.starting),
-        *(own_data.own_data, grading.grading),
+        *(explorers.explorers, numeric.sweeping, numeric.predicting, numeric.drawing),
+        *(numeric.varying, words.symbols, words.agreeing, smoothing.smoothing, features.growing),
+        *(features.features, features.starting, own_data.own_data, grading.grading),
     )
 }
 

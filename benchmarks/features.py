@@ -19,6 +19,8 @@ from knnlab.lessons import all_lessons
 
 Maker = Callable[[int, int], tuple[Any, Any]]  # rows and a seed, to X and y
 
+COUNTS = 300, 10_000, 50_000  # rows
+
 
 def numbers(columns: int) -> Maker:
     return lambda count, seed: blobs(count, columns, seed)
@@ -102,9 +104,9 @@ def jobs(count: int) -> Iterator[tuple[str, Work]]:
 
 def features() -> None:
     """The other features, small and large."""
-    print_header("Other features", "Work", "300 rows", "10,000 rows")
-    for (name, small), (_, large) in zip(jobs(300), jobs(10_000), strict=True):
-        print_row(name, duration(run(small).seconds), duration(run(large).seconds))
+    print_header("Other features", "Work", *(f"{count:,} rows" for count in COUNTS))
+    for row in zip(*map(jobs, COUNTS), strict=True):
+        print_row(row[0][0], *(duration(run(work).seconds) for _, work in row))
 
 
 def starting() -> None:

@@ -1,14 +1,13 @@
-"""Numeric data, against scikit-learn and statsmodels."""
+"""Numeric data, against scikit-learn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold
-from sklearn.neighbors import KNeighborsClassifier
-from statsmodels.nonparametric.kernel_regression import KernelReg
-from statsmodels.nonparametric.smoothers_lowess import lowess
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from benchmarks.measure import Race, hold
 from knnlab import KNNClassifier, KNNRegressor, cross_validate, datasets
@@ -34,21 +33,30 @@ def equal(ours: Array, theirs: Array) -> str:
     return "equal"
 
 
-def prediction_race(rows: int, columns: int, queries: int, metric: str = "euclidean") -> Race:
-    (X, y), (Q, _) = blobs(rows, columns), blobs(queries, columns, seed=1)
-    # Left out: a tree on many columns and a scan of 100,000 rows in two, which lose by far.
+def peers_for(rows: int, columns: int, queries: int, metric: str) -> dict[str, dict[str, Any]]:
+    """Left out: a tree on many columns and a long scan in two, which lose by far."""
     algorithms = ["kd_tree", "ball_tree"] * (columns <= 8 and metric != "cosine")
     algorithms += ["brute"] * (columns > 2 or rows * queries < 1e8)
-    peers = {
-        f"{name}, n_jobs={jobs}": KNeighborsClassifier(metric=metric, algorithm=name, n_jobs=jobs)
+    return {
+        f"{name}, n_jobs={jobs}": {"metric": metric, "algorithm": name, "n_jobs": jobs}
         for name in algorithms
         for jobs in ([1] if name == "brute" else [1, -1])  # brute force uses every core anyway
     }
+
+
+def shape_name(rows: int, columns: int, queries: int) -> str:
+    return f"{rows:,} × {columns}, {queries:,} {'query' if queries == 1 else 'queries'}"
+
+
+def prediction_race(rows: int, columns: int, queries: int, metric: str = "euclidean") -> Race:
+    (X, y), (Q, _) = blobs(rows, columns), blobs(queries, columns, seed=1)
     return Race(
-        f"{rows:,} × {columns}, {queries:,} {'query' if queries == 1 else 'queries'}"
-        + f", {metric}" * (metric != "euclidean"),
+        shape_name(rows, columns, queries) + f", {metric}" * (metric != "euclidean"),
         partial(fit_and_predict, KNNClassifier(metric=metric), X, y, Q),
-        {way: partial(fit_and_predict, model, X, y, Q) for way, model in peers.items()},
+        {
+            way: partial(fit_and_predict, KNeighborsClassifier(**settings), X, y, Q)
+            for way, settings in peers_for(rows, columns, queries, metric).items()
+        },
         equal,
     )
 
@@ -57,9 +65,52 @@ def predicting() -> None:
     """Fit and predict on numbers, against scikit-learn's fastest algorithm."""
     shapes = [(rows, columns, queries) for columns in (2, 8, 64, 784) for rows, queries in SIZES]
     shapes += [(100_000, 2, 40_000), (100_000, 64, 40_000), (100_000, 784, 100), (20_000, 784, 5)]
+    shapes += [(1000, 784, 10)]  # the worst in a grid of over a hundred shapes
     races = [partial(prediction_race, *shape) for shape in shapes]
     races += [partial(prediction_race, 20_000, 30, 2000, name) for name in ("manhattan", "cosine")]
     hold("Fit and predict on numbers, against scikit-learn", (race() for race in races))
+
+
+def drawing() -> None:
+    """The same on 40 shapes drawn at random, to which nothing was tuned."""
+    random = np.random.default_rng(2027)
+    sizes = np.exp(random.uniform(np.log([150, 1]), np.log([100_000, 40_000]), (40, 2))).astype(int)
+    shapes = sorted(zip([2, 8, 64, 784] * 10, *sizes.T.tolist(), strict=True))
+    races = (prediction_race(rows, columns, queries) for columns, rows, queries in shapes)
+    hold("Fit and predict on shapes drawn at random, against scikit-learn", races)
+
+
+def variations(rows: int, columns: int, queries: int) -> Iterator[Race]:
+    """Regression, so that no tie rule comes into play, with one thing changed at a time."""
+    (X, _), (Q, _) = blobs(rows, columns), blobs(queries, columns, seed=1)
+    y = np.sin(X).sum(axis=1)
+    changes: dict[str, tuple[Callable[[Array], Any], int, str, str]] = {
+        "k = 1": (np.asarray, 1, "uniform", "uniform"),
+        "k = 50": (np.asarray, 50, "uniform", "uniform"),
+        "inverse weights": (np.asarray, 5, "inverse", "distance"),
+        "DataFrame": (pd.DataFrame, 5, "uniform", "uniform"),
+        "float32": (partial(np.asarray, dtype=np.float32), 5, "uniform", "uniform"),
+    }
+    for name, (form, k, weights, their_weights) in changes.items():
+        data = form(X), y, form(Q)
+        ours = KNNRegressor(k, metric="euclidean", weights=weights)
+        peers = {
+            way: KNeighborsRegressor(k, weights=their_weights, **settings)
+            for way, settings in peers_for(rows, columns, queries, "euclidean").items()
+        }
+        yield Race(
+            f"{shape_name(rows, columns, queries)}, {name}",
+            partial(fit_and_predict, ours, *data),
+            {way: partial(fit_and_predict, peer, *data) for way, peer in peers.items()},
+            equal,
+        )
+
+
+def varying() -> None:
+    """Other values of k, weights and forms of table, against scikit-learn."""
+    shapes = [(10_000, 8, 2000), (300, 784, 2000), (20_000, 784, 5)]
+    races = (race for shape in shapes for race in variations(*shape))
+    hold("Regression with other settings, against scikit-learn", races)
 
 
 def sweep_race(name: str, count: int, cv: Any) -> Race:
@@ -92,53 +143,3 @@ def sweeping() -> None:
         sweep_race("100 digits, leave-one-out", 100, LeaveOneOut()),
     ]
     hold("Cross-validation of k = 1 to 50, against GridSearchCV", races)
-
-
-def curve(count: int, columns: int = 1, seed: int = 0) -> tuple[Array, Array]:
-    random = np.random.default_rng(seed)
-    X = (
-        np.sort(random.uniform(0, 10, (count, columns)), axis=0)
-        if columns == 1
-        else random.uniform(0, 10, (count, columns))
-    )
-    return X, np.sin(X).sum(axis=1) + random.normal(0, 0.3, count)
-
-
-def gaussian_races() -> Iterator[Race]:
-    for rows, columns, queries in [
-        (200, 1, 200),
-        (2000, 1, 2000),
-        (20_000, 1, 1000),
-        (5000, 3, 1000),
-    ]:
-        (X, y), (Q, _) = curve(rows, columns), curve(queries, columns, seed=1)
-        for degree, kind in enumerate(["lc", "ll"]):
-            model = KNNRegressor(
-                None, metric="euclidean", weights="gaussian", bandwidth=0.8, degree=degree
-            )
-
-            def theirs(X: Array = X, y: Array = y, Q: Array = Q, kind: str = kind) -> Array:
-                columns = X.shape[1]
-                return KernelReg(y, X, "c" * columns, kind, bw=[0.8] * columns).fit(Q)[0]
-
-            name = f"{rows:,} × {columns}, {queries:,} queries, degree {degree}"
-            yield Race(name, partial(fit_and_predict, model, X, y, Q), {"": theirs}, equal)
-
-
-def lowess_races() -> Iterator[Race]:
-    for rows, k in [(200, 40), (2000, 20), (2000, 600), (20_000, 200), (10_000, 3000)]:
-        X, y = curve(rows)
-        model = KNNRegressor(k, metric="euclidean", weights="tricube", bandwidth="kth", degree=1)
-        theirs = partial(lowess, y, X[:, 0], k / rows, it=0, is_sorted=True, return_sorted=False)
-        yield Race(
-            f"{rows:,} rows, k = {k:,}",
-            partial(fit_and_predict, model, X, y, X),
-            {"": theirs},
-            equal,
-        )
-
-
-def smoothing() -> None:
-    """Kernel regression and local lines, against statsmodels."""
-    hold("Gaussian kernel regression, against statsmodels' KernelReg", gaussian_races())
-    hold("Tricube local lines, against statsmodels' lowess with it=0", lowess_races())

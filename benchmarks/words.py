@@ -21,6 +21,7 @@ from knnlab.voting import leaders
 
 METRICS = {"overlap": "-mO", "mvdm": "-mM"}
 WEIGHTINGS = {None: "-w0", "gain_ratio": "-w1", "information_gain": "-w2"}
+SETTINGS = [*product([1], METRICS, (None, "gain_ratio")), (5, "mvdm", "gain_ratio")]
 
 
 @dataclass
@@ -121,9 +122,9 @@ def word_races() -> Iterator[Race]:
     for name, (load, queries) in tables.items():
         with tempfile.TemporaryDirectory() as folder:
             task = Task.split(*load(), queries, Path(folder))
-            for metric, weighting in product(METRICS, (None, "gain_ratio")):
+            for k, metric, weighting in SETTINGS:
                 model = KNNClassifier(
-                    1, metric=metric, feature_weights=weighting, k_counts="distances"
+                    k, metric=metric, feature_weights=weighting, k_counts="distances"
                 )
 
                 def agreement(
@@ -135,7 +136,9 @@ def word_races() -> Iterator[Race]:
 
                 size = f"{len(task.X):,} rows, {queries:,} queries"
                 yield Race(
-                    f"{name}, {size}, {metric}" + ", gain ratio" * bool(weighting),
+                    f"{name}, {size}, {metric}"
+                    + ", gain ratio" * bool(weighting)
+                    + f", k = {k}" * (k > 1),
                     partial(fit_and_predict, model, task.X, task.y, task.Q),
                     {
                         "1 thread": partial(task.timbl, model),
@@ -148,4 +151,4 @@ def word_races() -> Iterator[Race]:
 def symbols() -> None:
     """Fit and predict on categories, against TiMBL."""
     needs_timbl()
-    hold("Fit and predict on categories at k = 1, against TiMBL", word_races())
+    hold("Fit and predict on categories, against TiMBL", word_races())
