@@ -3,8 +3,10 @@
 import os
 import sysconfig
 from pathlib import Path
+from typing import Any
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from jupyterlab.labapp import LabApp
 
 
@@ -24,6 +26,14 @@ class OnlyThisPython(KernelSpecManager):
         return spec
 
 
+class WithoutDelay(ZMQChannelsWebsocketConnection):
+    """Send each message at once. TCP would hold some of an explorer's frames back for 40 ms."""
+
+    def connect(self) -> Any:
+        self.websocket_handler.set_nodelay(True)
+        return super().connect()
+
+
 def takes_value(option: str) -> bool:
     """Whether the word after this JupyterLab option belongs to it, as in `--port 9000`."""
     return option.lstrip("-") not in LabApp.flags
@@ -38,6 +48,7 @@ def launch(notebook: Path, options: list[str]) -> None:
             f"--ServerApp.root_dir={notebook.parent}",
             f"--LabApp.default_url=/lab/tree/{notebook.name}",
             f"--ServerApp.kernel_spec_manager_class={__name__}.{OnlyThisPython.__name__}",
+            f"--ServerApp.kernel_websocket_connection_class={__name__}.{WithoutDelay.__name__}",
             "--allow-root",  # In a container, root is often the only user.
             *options,
         ]
