@@ -22,6 +22,7 @@ def forced(index):
             patch.setattr(search, "WORTH_ESTIMATES", 0)
             patch.setattr(search, "WORTH_A_TREE", 0)
             patch.setattr(search, "WORTH_A_WINDOW", 1)
+            patch.setattr(search, "LONGEST_SHORTLIST", 1)
             patch.setattr(search.scan, "WORTH_PICKING", 0)
             patch.setattr(groups, "WORTH_A_GROUP", 0)
             patch.setattr(duplicates, "WORTH_MERGING", 2)

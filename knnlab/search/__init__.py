@@ -29,6 +29,7 @@ WORTH_ESTIMATES = 4  # queries
 WORTH_A_TREE = 200  # queries
 WORTH_AN_INDEX = 400_000  # nanoseconds of exact measuring
 WORTH_A_WINDOW = 24  # neighbors
+LONGEST_SHORTLIST = 1 / 3  # of the rows; past that, plain numbers are sooner all measured
 
 
 class Search:
@@ -77,7 +78,8 @@ class Search:
 
     def ranked(self, queries: Array, k: int, k_counts: str) -> Iterator[Neighbors]:
         """Yield, block by block, at least the k nearest points of each query, nearest first."""
-        index = self._index(queries) if k < self.row_count else Scan(self.exact)
+        most = self.row_count * (LONGEST_SHORTLIST if self.exact.is_compiled else 1)
+        index = self._index(queries) if k < most else Scan(self.exact)
         for shortlist in index.shortlists(queries, k, k_counts):
             yield self._rank(queries, *shortlist)
 

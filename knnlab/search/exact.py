@@ -35,6 +35,11 @@ class Exact:
         return not (space.allows_gaps and np.isnan(self.points).any())
 
     @property
+    def is_compiled(self) -> bool:
+        """Whether SciPy has a quick loop for the distances between the points."""
+        return self.space.power in (1, 2) and self.points_are_geometry
+
+    @property
     def has_straight_lines(self) -> bool:
         """Whether the distances between the points are Euclidean, once they are stretched."""
         return self.space.power == 2 and self.space.metric != "cosine" and self.points_are_geometry
@@ -48,7 +53,7 @@ class Exact:
             distances = queries - self.points.T
             np.abs(distances, out=distances)
             return distances * space.stretch if self.is_stretched else distances
-        if space.power in (1, 2) and self.is_geometry(queries):
+        if self.is_compiled and self.is_geometry(queries):
             weights = space.stretch**space.power if self.is_stretched else None
             name = "cityblock" if space.power == 1 else "euclidean"
             # With a query or two, the cores can only share the work by sharing the points.
@@ -97,8 +102,7 @@ class Exact:
     def cost(self, k: int) -> float:
         """Roughly how many nanoseconds one query takes."""
         count, columns = self.points.shape
-        is_compiled = self.space.power in (1, 2) and not self.space.categorical.any()
-        return 50 * k + count * (columns + 4) * (0.8 if is_compiled else 6)
+        return 50 * k + count * (columns + 4) * (0.8 if self.is_compiled else 6)
 
     def to_distances(self, values: Array) -> Array | None:
         return values
