@@ -18,9 +18,7 @@ Result = TypeVar("Result")
 BLOCK = 2**16  # numbers
 MOST_THREADS = 4  # each holds a table of distances, so more would cost memory
 WORTH_THREADS = 400_000  # nanoseconds of work in a few long steps
-SHORT_STEPS = (
-    7  # work in many short steps needs this many times more, since Python's lock is shared
-)
+SHORT_STEPS = 7  # times as much is needed of work in short steps, which waits for Python's lock
 
 # After freeing one large array, Linux's allocator keeps the memory of smaller ones for reuse.
 # Otherwise it hands back each block's scratch space, and fetching that again doubles the time.
