@@ -162,9 +162,7 @@ class Search:
         return Groups(self.space, self.points)
 
     def _suits_window(self, queries: Array, k: int) -> bool:
-        line = self.points.shape[1] == 1 and self.space.stretch[0] > 0
-        wide = k >= WORTH_A_WINDOW and self.space.metric != "cosine"
-        return line and wide and self.exact.is_geometry(queries)
+        return k >= WORTH_A_WINDOW and self.exact.is_a_line(queries) and self.space.stretch[0] > 0
 
     @cached_property
     def _window(self) -> Window:

@@ -31,9 +31,8 @@ def reach(ascending: Array, k: int, k_counts: str, slack: Slack) -> Array:
     limit = widened(ascending[:, 0])
     for _ in range(k - 1):
         # The first estimate past the limit is sure to be of another distance.
-        past = ascending[
-            np.arange(count), (ascending > in_type(limit, ascending.dtype)).argmax(axis=1)
-        ]
+        is_past = ascending > in_type(limit, ascending.dtype)
+        past = ascending[np.arange(count), is_past.argmax(axis=1)]
         limit = np.where(past > limit, widened(past), np.inf)
     return limit
 

@@ -47,9 +47,14 @@ class Exact:
     def is_geometry(self, queries: Array) -> bool:
         return self.points_are_geometry and not (self.space.allows_gaps and np.isnan(queries).any())
 
+    def is_a_line(self, queries: Array) -> bool:
+        """Whether each distance is just the stretched difference in a single column."""
+        one_column = self.points.shape[1] == 1 and self.space.metric != "cosine"
+        return one_column and self.is_geometry(queries)
+
     def distances(self, queries: Array) -> Array:
         space = self.space
-        if self.points.shape[1] == 1 and space.metric != "cosine" and self.is_geometry(queries):
+        if self.is_a_line(queries):
             distances = queries - self.points.T
             np.abs(distances, out=distances)
             return distances * space.stretch if self.is_stretched else distances
@@ -70,10 +75,8 @@ class Exact:
     def between(self, queries: Array, points: Array) -> Array:
         """Exact distances from each query to its own row of points."""
         distances = np.empty(points.shape)
-        cells, is_straight = (
-            self.points.shape[1],
-            self.has_straight_lines and self.is_geometry(queries),
-        )
+        cells = self.points.shape[1]
+        is_straight = self.has_straight_lines and self.is_geometry(queries)
         measure = self._straight_lines if is_straight else self.space.distance
         for columns in blocks(points.shape[1], cells):
             for rows in blocks(len(points), cells * points[:1, columns].size, 2 * BLOCK):

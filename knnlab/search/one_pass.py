@@ -30,13 +30,14 @@ class OnePass:
         return queries <= most and spared >= WORTH_ONE_PASS
 
     def __init__(self, space: Space, points: Array) -> None:
-        self.units, self.points = Units(space, points), points
+        self.space, self.points = space, points
 
     def fill(self, table: Array, queries: Array) -> Slack:
         """Write the estimates into `table`, and return how far off they may be."""
+        units = Units(self.space, self.points)
 
         def fill_part(part: slice) -> Slack:
-            return Numbers(self.units, self.points[part]).fill(table[:, part], queries)
+            return Numbers(units, self.points[part]).fill(table[:, part], queries)
 
         count, columns = self.points.shape
         nanoseconds = self.points.size + table.size * (0.3 + columns / 40)
