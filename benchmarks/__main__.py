@@ -7,14 +7,14 @@ import sys
 import warnings
 from importlib.metadata import version
 
-from benchmarks import explorers, features, grading, numeric, own_data, smoothing, words
+from benchmarks import awkward, explorers, features, grading, numeric, own_data, smoothing, words
 
 SUITES = {
     suite.__name__: suite
     for suite in (
         *(explorers.explorers, numeric.sweeping, numeric.predicting, numeric.varying),
         *(numeric.sparse, numeric.vectors, numeric.multiplying, words.symbols, words.agreeing),
-        *(words.editing, smoothing.smoothing, features.growing),
+        *(awkward.awkward, words.editing, smoothing.smoothing, features.growing),
         *(features.features, features.starting, own_data.own_data, grading.grading),
     )
 }

@@ -81,34 +81,29 @@ class Race:
     ours: Work
     peers: Mapping[str, Work]
     agreement: Callable[[Any, Any], str]  # raises if the two answers disagree
-    copy: Work | None = None  # the copy of X that our fit makes, which is reported apart
 
 
 def hold(title: str, races: Iterable[Race]) -> None:
     """Run each race against the peer's fastest way, and print the ratios."""
-    columns = "knnlab", "Of that, the copy", "Peer", "Ratio", "Peak MB (knnlab, peer)", "Answers"
+    columns = "knnlab", "Peer", "Ratio", "Peak MB (knnlab, peer)", "Answers"
     print_header(title, "Work", *columns)
-    ratios, with_copy = [], []
+    ratios = []
     for race in races:
-        ours, copy = run(race.ours), run(race.copy, 0.6).seconds if race.copy else 0
+        ours = run(race.ours)
         ways = {way: run(work) for way, work in race.peers.items()}
         way, peer = min(ways.items(), key=lambda entry: entry[1].seconds)
-        ratio = peer.seconds / (ours.seconds - copy)
+        ratio = peer.seconds / ours.seconds
         if is_felt := peer.seconds >= FELT:
             ratios.append(ratio)
-            with_copy.append(peer.seconds / ours.seconds)
         print_row(
             race.name,
             duration(ours.seconds),
-            duration(copy) if race.copy else "",
             duration(peer.seconds) + (f" ({way})" if way else ""),
             f"{ratio:.2f}x" + ("" if is_felt else ", not counted"),
             f"{ours.megabytes:.0f}, {peer.megabytes:.0f}",
             race.agreement(ours.answer, peer.answer),
         )
     print_summary(ratios)
-    if with_copy != ratios:
-        print_summary(with_copy, "With the copy: geometric mean")
 
 
 def print_summary(ratios: list[float], title: str = "Geometric mean") -> None:

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.preprocessing import normalize
 
-from benchmarks.measure import Race, Work, hold
+from benchmarks.measure import Race, hold
 from knnlab import KNNClassifier, KNNRegressor, cross_validate, datasets
 from knnlab.core.table import Array
 
@@ -63,10 +63,6 @@ def shapes(count: int, columns: list[int], seed: int) -> list[tuple[int, int, in
     return sorted(drawn, key=lambda shape: shape[1])
 
 
-def copy_of(X: Any) -> Work:
-    return partial(np.array, X, dtype=float, order="C")
-
-
 def prediction_race(rows: int, columns: int, queries: int) -> Race:
     (X, y), (Q, _) = blobs(rows, columns), blobs(queries, columns, seed=1)
     return Race(
@@ -77,7 +73,6 @@ def prediction_race(rows: int, columns: int, queries: int) -> Race:
             for way, settings in peers_for(rows, columns, queries, "euclidean").items()
         },
         equal,
-        copy_of(X),
     )
 
 
@@ -113,7 +108,6 @@ def variation(name: str, rows: int, columns: int, queries: int) -> Race:
             for way, settings in peers_for(rows, columns, queries, model.metric).items()
         },
         equal,
-        copy_of(data[0]),
     )
 
 
@@ -147,7 +141,6 @@ def sparse_race(metric: str, rows: int, length: int, queries: int) -> Race:
             for jobs in (1, -1)
         },
         equal_unless_tied,
-        data[0].copy,
     )
 
 
@@ -187,9 +180,7 @@ def faiss_race(rows: int, columns: int, queries: int) -> Race:
 
     model = KNNRegressor(metric="euclidean")
     name = shape_name(rows, columns, queries)
-    return Race(
-        name, lambda: model.fit(X, X[:, 0]).kneighbors(Q)[1], {"": theirs}, nearly_equal, copy_of(X)
-    )
+    return Race(name, lambda: model.fit(X, X[:, 0]).kneighbors(Q)[1], {"": theirs}, nearly_equal)
 
 
 def vectors() -> None:
@@ -210,7 +201,7 @@ def product_race(rows: int, columns: int, queries: int) -> Race:
             np.matmul(part, x.T, out=out[: len(part)])
 
     ours = partial(fit_and_predict, KNNClassifier(metric="euclidean"), X, y, Q)
-    return Race(shape_name(rows, columns, queries), ours, {"": multiply}, lambda *_: "", copy_of(X))
+    return Race(shape_name(rows, columns, queries), ours, {"": multiply}, lambda *_: "")
 
 
 def multiplying() -> None:
@@ -246,8 +237,8 @@ def sweeping() -> None:
     X, y = (part.to_numpy() for part in datasets.digits())
     races = [
         sweep_race("1,797 digits, 10 folds", X, y, folds),
-        sweep_race("100 digits, leave-one-out", X[:100], y[:100], LeaveOneOut()),
         sweep_race("500 × 4, 10 folds", *blobs(500, 4), folds),
         sweep_race("6,000 × 20, 10 folds", *blobs(6000, 20), folds),
+        sweep_race("2,500 × 100, 10 folds", *blobs(2500, 100), folds),
     ]
     hold("Cross-validation of k = 1 to 50, against GridSearchCV", races)

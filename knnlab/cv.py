@@ -14,18 +14,14 @@ from sklearn.base import clone, is_classifier
 from sklearn.model_selection import LeaveOneOut
 from sklearn.utils import get_tags
 
+from knnlab import each_k
 from knnlab.core.column_weights import gain_formula
 from knnlab.core.folds import Fold, list_folds
-from knnlab.core.model import NeighborModel
-from knnlab.core.neighbors import Neighbors
-from knnlab.core.regression import average
-from knnlab.core.settings import checked_k
 from knnlab.core.table import Array, as_table, as_target, is_list_of_texts
 from knnlab.core.training import Training
-from knnlab.core.voting import candidates_among, vote, winners
-from knnlab.core.weighting import is_one_of, warn_of_empty_windows, weigh
-
-FEW_CLASSES = 32  # up to this many, a running total for each takes little memory
+from knnlab.core.weighting import warn_of_empty_windows
+from knnlab.model import NeighborModel
+from knnlab.predictors import is_unchanged
 
 
 def cross_validate(
@@ -42,7 +38,7 @@ def cross_validate(
     target = as_target(y, table.shape[0])
     folds = list_folds(cv, table, target, is_classifier(model), groups)
     choices = {name: _values(name, values) for name, values in grid.items()}
-    is_ours = isinstance(model, NeighborModel)
+    is_ours = is_unchanged(model)
     looped = [name for name in choices if not (is_ours and name == "k")]
     errors: list[Any] = []
     windows = np.zeros(2, dtype=int)  # empty windows, and queries
@@ -64,64 +60,6 @@ def error_of(predicted: Array, actual: Array, classes: bool) -> Array:
     return np.mean(predicted != actual if classes else (predicted - actual) ** 2, axis=-1)
 
 
-def predict_each_k(model: NeighborModel, X: Any, ks: Iterable[int | None]) -> Array:
-    """Predict a number, or a position in `classes_`, for each k (down) and row of X (across)."""
-    queries = model.read_queries(X)
-    warn_of_empty_windows(model.count_empty_windows(queries), queries.shape[0])
-    return _each_k(model, queries, ks)
-
-
-def _each_k(
-    model: NeighborModel, queries: Array, ks: Iterable[int | None], without: Array | None = None
-) -> Array:
-    search = model.search_
-    counts = [checked_k(k, search.row_count - (without is not None)) for k in ks]
-    if not counts:
-        raise ValueError("No value of k was given. Pass at least one, as in [1, 3, 5].")
-
-    def predict(block: Array, left_out: Array | None = None) -> Array:
-        widest = search.nearest(block, max(counts), model.k_counts, left_out)
-        return _from_the_widest(model, widest, counts)
-
-    if without is None:
-        return search.answer(predict, queries, max(counts)).T
-    places = np.arange(len(without))
-    return search.in_blocks(
-        lambda some: predict(queries[some], without[some]), places, max(counts)
-    ).T
-
-
-def _from_the_widest(model: Any, widest: Neighbors, ks: list[int]) -> Array:
-    """A prediction per query and k, given the neighbors for the largest k."""
-    has_classes = is_classifier(model)
-    if len(set(ks)) > 1:
-        widest = widest.in_order()
-        has_totals = len(model.classes_) <= FEW_CLASSES if has_classes else model.degree == 0
-        if has_totals and is_one_of(model.weights, "uniform", "inverse"):
-            return _from_running_totals(model, widest, ks)
-    predictions = []
-    for k in ks:
-        near = widest if k == max(ks) else widest.first(k, model.k_counts)
-        weights = weigh(near, model.weights, model.bandwidth)
-        predictions.append(
-            vote(near, weights) if has_classes else average(near, weights, model.degree)
-        )
-    return np.column_stack(predictions)
-
-
-def _from_running_totals(model: Any, widest: Neighbors, ks: list[int]) -> Array:
-    """Where a neighbor's weight does not depend on k, each k carries on the sums of the last."""
-    weights = weigh(widest, model.weights, model.bandwidth)
-    last = np.arange(len(weights))[:, None], widest.count_up_to(np.array(ks), model.k_counts) - 1
-    if not is_classifier(model):
-        sums = np.cumsum(weights * widest.targets, axis=1)
-        return sums[last] / np.cumsum(weights, axis=1)[last]
-    candidates, ballots = candidates_among(widest)
-    votes = np.zeros((*weights.shape, len(candidates)))
-    np.put_along_axis(votes, ballots[..., None], weights[..., None], axis=2)
-    return winners(widest, np.cumsum(votes, axis=1, out=votes)[last], candidates)
-
-
 class _Trial:
     """One of our models, in every fold and for every k. The table is read only once."""
 
@@ -139,31 +77,33 @@ class _Trial:
         training, rows = self.whole.take(train), self.whole.rows[test]
         if self.is_pairwise:
             training, rows = replace(training, rows=training.rows[:, train]), rows[:, train]
-        metric = self.model.store(training).search_.metric
+        metric = self.model.store(training).points_.metric
         predicted = self._predict(metric.place(rows))
         return error_of(predicted, self.whole.targets[test], is_classifier(self.model))
 
     def leave_one_out(self) -> Array:
         """One model serves for all the rows whose absence would not change what it learns."""
-        whole, search = self.whole, self.model.store(self.whole).search_
+        whole, metric = self.whole, self.model.store(self.whole).points_.metric
         every = np.arange(len(whole.targets))
         if len(every) < 2:
             raise ValueError("Leave-one-out needs at least 2 rows, and X has 1.")
-        needs_a_fit = search.metric.rests_on(whole.rows)
+        needs_a_fit = metric.rests_on(whole.rows)
         needs_a_fit |= gain_formula(self.model.feature_weights) is not None
         errors = np.empty((len(every), len(self.ks)))
-        if len(rest := every[~needs_a_fit]):
-            predicted, actual = self._predict(search.rows[rest], rest), whole.targets[rest]
+        rest = every[~needs_a_fit]
+        if len(rest):
+            predicted = self._predict(metric.place(whole.rows[rest]), left_out=rest)
+            actual = whole.targets[rest]
             has_classes = is_classifier(self.model)
             errors[rest] = error_of(predicted.T[..., None], actual[:, None, None], has_classes)
         for row in every[needs_a_fit]:
             errors[row] = self.errors((np.delete(every, row), every[[row]]))
         return errors
 
-    def _predict(self, queries: Array, without: Array | None = None) -> Array:
-        self.empty_windows += self.model.count_empty_windows(queries, without)
+    def _predict(self, queries: Array, left_out: Array | None = None) -> Array:
+        self.empty_windows += self.model.count_empty_windows(queries, left_out)
         self.queries += queries.shape[0]
-        return _each_k(self.model, queries, self.ks, without)
+        return each_k.predict(self.model, queries, self.ks, left_out)
 
 
 def _other_models_error(model: Any, X: Any, y: Array, fold: Fold) -> Array:

@@ -19,6 +19,7 @@ Row = Sequence[Any] | Array
 Ranges = Sequence[float | None] | Array | None
 
 LARGEST_VALUE_DIFFERENCE = 2.0  # between two values that have no class in common
+PARALLEL = 1e-14  # two directions that are closer than this differ only by rounding
 
 
 def total(terms: Array, weights: ArrayLike = 1.0) -> Array:
@@ -71,7 +72,7 @@ def cosine(x: ArrayLike, z: ArrayLike, weights: ArrayLike = 1.0) -> Array:
 
 def one_minus_cosine(chord: Array) -> Array:
     """1 - cos, from the straight line between two directions. Rounding leaves parallels at 0."""
-    return chord**2 / 2 * (chord > 1e-14)
+    return chord**2 / 2 * (chord > PARALLEL)
 
 
 def differences(x: Row, z: Row, ranges: Ranges = None) -> Array:

@@ -1,6 +1,7 @@
 """Store fewer rows: keep a subset, or merge close rows into prototypes."""
 
 import warnings
+from copy import copy
 from numbers import Integral
 from typing import Any, Self
 
@@ -13,10 +14,9 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import check_is_fitted
 
 from knnlab.core.row_order import seeded_order
-from knnlab.core.table import Array, as_table, as_target
-from knnlab.core.voting import vote
-from knnlab.core.weighting import EmptyWindowWarning, warn_of_empty_windows, weigh
-from knnlab.predictors import KNNClassifier
+from knnlab.core.table import Array, as_table, as_target, is_list_of_texts
+from knnlab.core.weighting import EmptyWindowWarning, warn_of_empty_windows
+from knnlab.predictors import KNNClassifier, is_unchanged
 
 METHODS = ("condense", "edit", "edit+condense", "merge", "sample")
 
@@ -27,20 +27,35 @@ def edit(model: KNNClassifier, X: Any, y: Any) -> Array:
     Ranges, feature weights and MVDM tables are learned once, from all the rows.
     """
     judge = _fitted(model, X, y)
-    search, every = judge.search_, np.arange(judge.search_.row_count)
+    training, metric = judge.training_, judge.points_.metric
+    every = np.arange(len(training.targets))
     if len(every) <= (judge.k or 1):
         raise ValueError(
             f"Editing with k={judge.k} asks the other rows about each row, and there are too few "
             f"(n_samples={len(every)}). Use a smaller k, or more rows."
         )
 
-    def ask_the_others(rows: Array) -> Array:
-        neighbors = search.nearest(search.rows[rows], judge.k, judge.k_counts, without=rows)
-        return vote(neighbors, weigh(neighbors, judge.weights, judge.bandwidth))
+    if not is_unchanged(judge):  # only its own `predict` knows how a subclass votes
+        _refuse_distances(judge)
+        table = pd.Series(X) if is_list_of_texts(X) else as_table(X, allow_sparse=True)
+        return np.flatnonzero([_is_right_without(row, judge, table) for row in every])
+    queries = metric.place(training.rows)
 
-    warn_of_empty_windows(judge.count_empty_windows(search.rows, without=every), len(every))
-    predicted = search.in_blocks(ask_the_others, every, judge.k)
-    return np.flatnonzero(predicted == judge.training_.targets)
+    def ask_the_others(rows: Array) -> Array:
+        neighbors = judge.find(queries[rows], judge.k, judge.k_counts, left_out=rows)
+        return judge.vote(neighbors, judge.weigh(neighbors))
+
+    warn_of_empty_windows(judge.count_empty_windows(queries, left_out=every), len(every))
+    predicted = judge.in_blocks(ask_the_others, len(every), judge.k)
+    return np.flatnonzero(predicted == training.targets)
+
+
+def _is_right_without(row: int, judge: KNNClassifier, table: Any) -> bool:
+    training = judge.training_
+    others = training.take(np.delete(np.arange(len(training.targets)), row))
+    model = copy(judge).store(others, judge.points_.metric)
+    query = getattr(table, "iloc", table)[[row]]
+    return model.predict(query)[0] == judge.classes_[training.targets[row]]
 
 
 def condense(
@@ -94,7 +109,7 @@ def merge(model: KNNClassifier, X: Any, y: Any, size: int) -> tuple[pd.DataFrame
     """
     _refuse_distances(model)
     full = _fitted(model, *_take(X, y, seeded_order(X, y, seed=0)))
-    metric, columns = full.search_.metric, full.training_.columns
+    metric, columns = full.points_.metric, full.training_.columns
     rows, classes, names = full.training_.rows, full.training_.targets, columns.names
     unfit = pd.isna(rows).any(axis=0)
     unfit[list(columns.codes)] = True
@@ -153,7 +168,7 @@ class Reduced(ClassifierMixin, BaseEstimator):
         model = KNNClassifier(k=1) if self.model is None else self.model
         _refuse_distances(model)
         full = _fitted(model, X, y)
-        size = _checked_size(self.size, full.k or 1, f"k={full.k}", full.search_.row_count)
+        size = _checked_size(self.size, full.k or 1, f"k={full.k}", full.points_.row_count)
         if self.method == "merge":
             self.X_, self.y_ = merge(model, X, y, size)
             self.model_ = _with_same_metric(full, self.X_, self.y_)
@@ -196,7 +211,7 @@ class Reduced(ClassifierMixin, BaseEstimator):
 
 def _range_holders(full: KNNClassifier) -> Array:
     """The positions of the rows with a column's lowest or highest number, if the metric scales."""
-    scale = full.search_.metric.scale
+    scale = full.points_.metric.scale
     return scale.extremes(full.training_.rows) if scale.kind else np.array([], dtype=int)
 
 
@@ -219,7 +234,7 @@ def _cheapest_pairs(places: Array, counts: Array, classes: Array) -> Array:
 def _with_same_metric(full: KNNClassifier, X: Any, y: Any) -> KNNClassifier:
     """Fit on averages, but keep the ranges of the real rows: averaging shrinks them unevenly."""
     model = clone(full)
-    return model.store(model.read_training(X, y), metric=full.search_.metric)
+    return model.store(model.read_training(X, y), metric=full.points_.metric)
 
 
 def _fitted(model: KNNClassifier, X: Any, y: Any) -> KNNClassifier:

@@ -15,10 +15,10 @@ from sklearn.base import clone, is_classifier
 from knnlab.core.column_weights import given_weights
 from knnlab.core.columns import Columns
 from knnlab.core.folds import list_folds
-from knnlab.core.model import NeighborModel
 from knnlab.core.row_order import seeded_order
 from knnlab.core.table import Array, as_table, as_target
 from knnlab.cv import cross_validate
+from knnlab.model import NeighborModel
 
 FACTORS = (1 / 4, 1 / 2, 2, 4)  # one move multiplies one weight by one of these
 LEAST = 1 / 256  # the smallest weight, where the largest is 1

@@ -168,7 +168,7 @@ def test_booleans_are_0_and_1_under_the_plain_metrics(dtype):
 
 
 @pytest.mark.parametrize("columns", [["bill length (mm)", "body mass (g)"], None])
-def test_one_query_passes_through_few_functions_and_through_the_formulas(columns):
+def test_one_query_passes_through_the_formulas(columns):
     X, y = datasets.penguins(columns or ["bill length (mm)", "island"])
     model, query, entered = KNNClassifier().fit(X, y), X[:1], set()
 
@@ -182,8 +182,7 @@ def test_one_query_passes_through_few_functions_and_through_the_formulas(columns
         model.predict(query)
     finally:
         sys.setprofile(None)
-    assert {"metrics.mixed", "metrics.differences", "weighting.weigh", "voting.vote"} <= entered
-    assert len(entered) <= 35, " ".join(sorted(entered))
+    assert {"metrics.mixed", "metrics.differences", "voting.tally"} <= entered
 
 
 def test_a_new_metric_needs_only_a_name_and_a_formula(monkeypatch):

@@ -35,7 +35,7 @@ def some_votes(random):
     }
 
 
-@pytest.mark.parametrize("index", ["exact", "scan", "small tiles"])
+@pytest.mark.parametrize("index", ["exact", "scan", "crowds"])
 @settings(max_examples=40)
 @given(seeds, st.sampled_from(PLAIN))
 def test_sparse_rows_give_the_answers_of_dense_ones(index, seed, metric):
@@ -115,7 +115,7 @@ def edits(a, b):
     return above[-1]
 
 
-@pytest.mark.parametrize("index", ["exact", "scan", "small tiles"])
+@pytest.mark.parametrize("index", ["exact", "scan", "crowds"])
 @settings(max_examples=40)
 @given(seeds, st.sampled_from([[1], [1, 0.5]]), st.sampled_from([3, 60]))
 def test_edit_distance_follows_the_rules(index, seed, factors, class_count):

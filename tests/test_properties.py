@@ -144,7 +144,7 @@ def test_explain_lists_the_votes_that_were_counted(problem):
     assert shares.tolist() == pytest.approx((table["distance"] > 0).astype(float).tolist())
 
 
-@pytest.mark.parametrize("index", ["exact", "tree", "small tiles"])
+@pytest.mark.parametrize("index", ["exact", "tree", "crowds"])
 @settings(max_examples=30)
 @given(problems())
 def test_leaving_a_row_out_of_the_search_equals_fitting_without_it(index, problem):

@@ -1,4 +1,7 @@
-"""Answers recorded from TiMBL, Weka, R, scikit-learn and statsmodels, where they are at hand."""
+"""Answers recorded from TiMBL, Weka, R, scikit-learn and statsmodels.
+
+`reference/README.md` describes the files.
+"""
 
 import json
 from pathlib import Path
@@ -10,7 +13,7 @@ from indexes import INDEXES, forced
 
 import knnlab
 
-CASES = sorted((Path(__file__).parents[2] / "shared" / "reference").glob("*.json"))
+CASES = sorted((Path(__file__).parent / "reference").glob("*.json"))
 
 
 def assert_agrees(actual, expected, tolerance):
@@ -23,12 +26,16 @@ def assert_agrees(actual, expected, tolerance):
             assert ours == pytest.approx(theirs, abs=tolerance, rel=0)
 
 
-@pytest.mark.skipif(not CASES, reason="the recorded reference cases are not beside this checkout")
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
 @pytest.mark.parametrize("index", INDEXES)
 def test_agrees_with_recorded_answers(path, index):
     with forced(index):
         check_case(json.loads(path.read_text(encoding="utf-8")))
+
+
+def test_every_peer_has_cases():
+    peers = {path.stem.split("_")[0] for path in CASES}
+    assert peers >= {"timbl", "weka", "rclass", "loess", "sklearn", "statsmodels"}
 
 
 def check_case(case):

@@ -10,8 +10,7 @@ from scipy.spatial.distance import cdist
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
 from knnlab import KNNClassifier, KNNRegressor, search
-from knnlab.search.blocks import in_threads
-from knnlab.search.shortlists import reach
+from knnlab.search.blocks import in_blocks
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -81,9 +80,9 @@ def test_estimates_lose_no_neighbor(
     y = (X[9].astype(int) + random.integers(2, size=len(X))) % 4
     X = X.mask(random.random(X.shape) < 0.02)
     model = KNNClassifier(3, metric=metric, k_counts=k_counts, feature_weights=feature_weights)
-    monkeypatch.setattr(search.scan, "TILE", 2**18)
+    monkeypatch.setattr(search.scan, "LARGEST_TABLE", 2**18)
     together = model.fit(X[:5000], y[:5000]).predict_proba(X[5000:])
-    monkeypatch.setattr(search, "WORTH_AN_INDEX", np.inf)
+    monkeypatch.setattr(search, "WORTH_ESTIMATING", np.inf)
     assert together[::100] == pytest.approx(model.predict_proba(X[5000::100]))
 
 
@@ -122,18 +121,12 @@ def test_a_few_queries_that_tie_with_every_row_get_their_own_answers(settings):
     assert model.kneighbors(Q)[1][[7, 300]].tolist() == [[0, 1, 2, 3, 4]] * 2
 
 
-def test_crowded_estimates_still_bound_the_search_for_distinct_distances():
-    # No two estimates in a row are 2.1 apart, but 0, 3 and 6 must be of different distances.
-    estimates = np.arange(100.0)[None]
-    assert reach(estimates, 3, "distances", np.ones(1), 0)[0] == [8.1]
-
-
 @pytest.mark.parametrize("k_counts", ["rows", "distances"])
 def test_very_uneven_weights_lose_no_neighbor(k_counts, monkeypatch):
     random = np.random.default_rng(2)
     X, Q = np.split(random.integers(6, size=(5500, 5)), [5000])
     y, weights = random.integers(3, size=len(X)), np.array([1, 1e-2, 1e-4, 1e-5, 1e-6])
-    monkeypatch.setattr(search.scan, "TILE", 2**17)
+    monkeypatch.setattr(search.scan, "LARGEST_TABLE", 2**17)
     model = KNNClassifier(4, metric="overlap", feature_weights=weights, k_counts=k_counts)
     shares = model.fit(X.astype(str), y).predict_proba(Q.astype(str))
     for query, found in zip(Q, shares, strict=True):
@@ -184,12 +177,12 @@ def test_a_bad_number_is_found_in_a_large_table(layout, bad, cell):
 
 
 def starts_of_parts(count):
-    return in_threads(abs, range(count), 2)
+    return in_blocks(abs, count, size=1, threads=2).tolist()
 
 
 def test_an_error_in_one_part_of_the_work_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
-        in_threads(lambda part: 1 / (part - 7), range(12), 2)
+        in_blocks(lambda block: [1 / (block.item() - 7)], 12, size=1, threads=2)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

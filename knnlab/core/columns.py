@@ -1,6 +1,6 @@
 """Turn a table into one float per cell, and a later query in the same way."""
 
-from operator import attrgetter
+import re
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,16 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 from scipy.sparse import csr_array, issparse
 
-from knnlab.core.table import Array, Table, is_categorical
+from knnlab.core.decimals import holds_decimals, restore_decimals
+from knnlab.core.table import CURVES, Array, Table, is_categorical
 
 LARGEST_NUMBER = 1e150  # beyond this, a squared difference overflows
+NUMBER = re.compile(r"\s*[-+]?(\d+|\d*[.,]\d+|\d+\.)([eE][-+]?\d+)?\s*")
+
+
+def gaps_last(codes: Array, value_count: Array | int) -> Array:
+    """Categories' codes as whole numbers. A gap gets the code after the last value's."""
+    return np.fmin(codes, value_count).astype(np.intp)
 
 
 class Columns:
@@ -45,12 +52,33 @@ class Columns:
                 self.categorical[j] = True
             self.codes[j] = {value: code for code, value in enumerate(values)}
 
+        # Where the training rows keep their float32 numbers as they are, so must the queries.
+        positions, numbers = _float32_columns(table)
+        self.is_computed = np.zeros(1 if self.is_sparse else len(self.names), dtype=bool)
+        self.is_computed[positions] = ~holds_decimals(numbers)
+
+    def refuse_numbers_as_text(self, table: Any) -> None:
+        """As categories, "8.9" would be as far from "9.0" as from "120.5", without any sign."""
+        for j, codes in self.codes.items():
+            texts = [value for value in codes if isinstance(value, str)]
+            numbers = [text for text in texts if NUMBER.fullmatch(text)]
+            decimals = [text for text in numbers if "." in text or "," in text]
+            is_declared = decimals and table.dtypes.iloc[j] == "category"
+            if decimals and not is_declared and 2 * len(numbers) >= len(texts):
+                name = self.names[j]
+                raise ValueError(
+                    f"Column {name!r} holds numbers written as text, such as {decimals[0]!r}. "
+                    "Put X in a DataFrame, and say what they mean. For numbers, use "
+                    f"X[{name!r}] = pd.to_numeric(X[{name!r}]), or load the file with read_table. "
+                    f'For categories, use X[{name!r}] = X[{name!r}].astype("category").'
+                )
+
     def encode(self, table: Any, *, allow_gaps: bool, copy: bool = True) -> Array:
         """Return one float per cell: a number, a category's code, or NaN if missing or unseen."""
         table = self._in_training_order(table)
         if issparse(table) and (self.is_sparse or not self.codes):
             rows = table if self.is_sparse else table.toarray()
-        elif self.codes or set(map(attrgetter("kind"), getattr(table, "dtypes", []))) - set("iuf"):
+        elif self.codes or any(dtype.kind not in "iuf" for dtype in getattr(table, "dtypes", [])):
             frame = pd.DataFrame(table.toarray() if issparse(table) else table)
             rows = np.empty(table.shape)
             for j, (_, column) in enumerate(frame.items()):
@@ -60,11 +88,14 @@ class Columns:
         if rows.dtype.kind == "c":
             raise ValueError("Complex data not supported: split each column in two.")
         if self.is_sparse:
-            rows = csr_array(rows, dtype=float, copy=True)
-            rows.sum_duplicates()
-            rows.eliminate_zeros()
+            rows = self._sparse_copy(rows)
         else:
-            rows = np.array(rows, dtype=float, order="C") if copy else np.asarray(rows, dtype=float)
+            positions, numbers = _float32_columns(rows if issparse(table) else table)
+            is_typed = ~self.is_computed[positions]
+            must_copy = copy or is_typed.any()
+            rows = np.array(rows, dtype=float, order="C", copy=True if must_copy else None)
+            if is_typed.any():
+                rows[:, positions[is_typed]] = restore_decimals(numbers[:, is_typed])
         cells = rows.data if self.is_sparse else rows.ravel("K")
         # A gap or a huge number spoils the sum of squares.
         if not np.einsum("i,i", cells, cells) < LARGEST_NUMBER**2:
@@ -89,6 +120,15 @@ class Columns:
             columns[self.names[j]] = values[np.fmin(rows[:, j], len(codes)).astype(int)]
         return pd.DataFrame(columns, index=labels).infer_objects()
 
+    def _sparse_copy(self, table: Any) -> Any:
+        rows = csr_array(table, copy=True)
+        if rows.dtype == np.float32 and not self.is_computed.any():
+            rows.data = restore_decimals(rows.data)
+        rows = rows.astype(float, copy=False)
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+        return rows
+
     def _in_training_order(self, table: Any) -> Any:
         if self.is_frame and isinstance(table, pd.DataFrame) and list(table) != self.names:
             if set(self.names) <= set(table):
@@ -102,7 +142,7 @@ class Columns:
             raise ValueError(
                 f"X has {table.shape[1]} features, but {self.owner} is expecting "
                 f"{len(self.names)} features as input. Give each row all of "
-                f"{self.names if self.named else 'them'}."
+                f"{self.names if self.named else 'them'}.{'' if self.named else CURVES}"
             )
         return table
 
@@ -155,6 +195,19 @@ class Columns:
             )
         if not allow_gaps and np.isnan(cells).any():
             raise _missing_value(first_with(np.isnan))
+
+
+def _float32_columns(table: Any) -> tuple[Array, Array]:
+    """Their positions, and their numbers. All numbers of sparse rows count as one column."""
+    if isinstance(table, pd.DataFrame):
+        is_float32 = [dtype.kind == "f" and dtype.itemsize == 4 for dtype in table.dtypes]
+        if any(is_float32):
+            numbers = table.loc[:, is_float32].to_numpy(np.float32, na_value=np.nan)
+            return np.flatnonzero(is_float32), numbers
+    elif table.dtype == np.float32:
+        numbers = table.data[:, None] if issparse(table) else table
+        return np.arange(numbers.shape[1]), numbers
+    return np.arange(0), np.empty((0, 0), dtype=np.float32)
 
 
 def _missing_value(name: Any) -> ValueError:

@@ -8,38 +8,48 @@ FLAT = 1e-12  # a direction with a smaller share of the neighbors' variance has 
 NARROW = 1e-9  # nor has one in which they spread by less than this share of the way to the query
 
 
-def local_line(queries: Array, x: Array, y: Array, weights: Array, stretch: Array) -> Array:
-    """Each line's height at its query. `stretch` converts each feature to the metric's units.
+def local_line(
+    at: Array, x: Array, y: Array, weights: Array, lengths: Array, stretch: Array
+) -> Array:
+    """Each line's height at its query. `at` has a row per query, and `x` a row per feature.
 
-    `x` is indexed by query, feature and neighbor; `y` and `weights` by query and neighbor.
+    The neighbors of all queries stand end to end in x, y and the weights, and `lengths` says
+    how many each query has. `stretch` converts each feature to the metric's units.
     """
-    has_gaps = np.isnan(x).any()
-    x = np.broadcast_to(x, (len(weights), *x.shape[1:]))
-    # Measured from the heaviest neighbor, values near 1e9 keep their digits.
-    anchor = x[np.arange(len(x)), :, weights.argmax(axis=1)]
-    total = np.einsum("qn->q", weights)[:, None]
-    if has_gaps:
-        anchor = np.where(np.isnan(anchor), np.fmin.reduce(x, axis=2), anchor)
-        x = _gaps_filled_with_mean(x - anchor[..., None], weights[:, None])
+    starts = lengths.cumsum() - lengths
+
+    def sums(values: Array) -> Array:
+        return np.add.reduceat(values, starts, axis=-1)
+
+    def for_neighbors(values: Array) -> Array:
+        return np.repeat(values, lengths, axis=-1)
+
+    # Measured from the heaviest neighbor, values near 1e9 keep their digits, and a feature in
+    # which the neighbors agree is exactly 0.
+    is_heaviest = weights == for_neighbors(np.maximum.reduceat(weights, starts))
+    heaviest = np.flatnonzero(is_heaviest)
+    anchor = x[:, heaviest[np.searchsorted(heaviest, starts)]]
+    gaps = np.isnan(x)
+    if gaps.any():  # a missing number counts as the mean of the others
+        anchor = np.where(np.isnan(anchor), np.fmin.reduceat(x, starts, axis=-1), anchor)
+        known = np.where(gaps, 0, x - for_neighbors(anchor))
+        known_weight = np.maximum(sums(weights * ~gaps), np.finfo(float).tiny)
+        x = np.where(gaps, for_neighbors(sums(weights * known) / known_weight), known)
     else:
-        x = x - anchor[..., None]
+        x = x - for_neighbors(anchor)
 
-    weighted = x * weights[:, None]
-    mean_x, mean_y = np.einsum("qfn->qf", weighted) / total, np.vecdot(y, weights)[:, None] / total
-    products = np.vecdot(weighted[:, :, None], x[:, None]) / total[..., None]
-    covariance = (products - mean_x[:, :, None] * mean_x[:, None]) * np.outer(stretch, stretch)
-    with_y = (np.vecdot(weighted, y[:, None]) / total - mean_x * mean_y) * stretch
+    total = sums(weights)
+    weighted_x = weights * x
+    mean_x = (sums(weighted_x) / total).T
+    mean_y = sums(weights * y) / total
+    mean_xx = np.array([sums(weighted_x * feature) / total for feature in x]).T
+    mean_xy = (sums(weighted_x * y) / total).T
 
-    offset = (queries - anchor - mean_x) * stretch
+    covariance = (mean_xx - mean_x[:, :, None] * mean_x[:, None]) * np.outer(stretch, stretch)
+    with_y = (mean_xy - mean_x * mean_y[:, None]) * stretch
+    offset = (at - anchor.T - mean_x) * stretch
     offset[np.isnan(offset)] = 0
-    return mean_y[:, 0] + np.vecdot(_slopes(covariance, with_y, offset), offset)
-
-
-def _gaps_filled_with_mean(x: Array, weights: Array) -> Array:
-    gaps, known = np.isnan(x), np.nan_to_num(x)
-    present = np.vecdot(~gaps, weights)
-    means = np.vecdot(known, weights) / np.where(present > 0, present, 1)
-    return np.where(gaps, means[..., None], known)
+    return mean_y + np.vecdot(_slopes(covariance, with_y, offset), offset)
 
 
 def _slopes(covariance: Array, with_y: Array, offset: Array) -> Array:

@@ -6,65 +6,73 @@ import numpy as np
 from pandas.api.types import infer_dtype
 from rapidfuzz.distance import Levenshtein as Edits
 from rapidfuzz.process import cdist
-from scipy.sparse import csr_array, issparse
 
 from knnlab import metrics
-from knnlab.core.metric import EPSILON, Metric, SumOfPowers
-from knnlab.core.sparse_rows import row_sums
+from knnlab.core.columns import gaps_last
+from knnlab.core.metric import EARLIER_ROUNDING, EPSILON, Metric, SumOfPowers
+from knnlab.core.sparse_metrics import SPARSE_METRICS
 from knnlab.core.table import Array
 from knnlab.core.training import Training
 from knnlab.core.value_differences import ValueDifferences
 
 
 class Euclidean(SumOfPowers):
-    name, formula, power = "euclidean", metrics.euclidean, 2
+    name = "euclidean"
+    formula = metrics.euclidean
+    power = 2
     takes = {"numbers", "sparse"}
+    indexes = frozenset({"tree", "products", "differences"})
 
 
 class Manhattan(SumOfPowers):
-    name, formula, power = "manhattan", metrics.manhattan, 1
+    name = "manhattan"
+    formula = metrics.manhattan
+    power = 1
     takes = {"numbers", "sparse"}
+    indexes = frozenset({"tree", "differences"})
 
 
 class Chebyshev(SumOfPowers):
-    name, formula, power = "chebyshev", metrics.chebyshev, np.inf
+    name = "chebyshev"
+    formula = metrics.chebyshev
+    power = np.inf
+    indexes = frozenset({"tree", "differences"})
 
 
 class Minkowski(SumOfPowers):
-    name, formula = "minkowski", metrics.minkowski
+    name = "minkowski"
+    formula = metrics.minkowski
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         self.power = settings["p"]
         super().learn(training, settings)
+        if 1 <= self.power <= 4:  # in the tree, a higher power could overflow
+            self.indexes = frozenset({"tree"})
+        for kind in (Manhattan, Euclidean, Chebyshev):
+            if self.power == kind.power:
+                self.indexes = kind.indexes
 
     def distance(self, x: Array, z: Array) -> Array:
-        return metrics.minkowski(self.deltas(x, z), 0, self.power, self.weights)
+        return self.combine(self.deltas(x, z))
+
+    def combine(self, deltas: Array) -> Array:
+        return metrics.minkowski(deltas, 0, self.power, self.weights)
 
 
 class Cosine(SumOfPowers):
     """Places each row as its direction. The straight line between two of those gives the angle."""
 
-    name, formula, power = "cosine", metrics.cosine, 2
+    name = "cosine"
+    formula = metrics.cosine
+    power = 2
     takes = {"numbers", "sparse"}
+    indexes = Euclidean.indexes
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
-        self.factors = np.ones(1)
-        if issparse(training.rows):
-            self.stretch, self.numeric = np.append(self.stretch, 1), np.append(self.numeric, True)
+        self.factors = np.ones(1)  # the weights are in the directions already
 
-    def place(self, rows: Any) -> Array:
-        if not issparse(rows):
-            return metrics.direction(self.scale.apply(rows), self.weights)
-        # A text with no known word is an empty row. One more column gives it a direction,
-        # which is at right angles to that of every other text.
-        rows = self.weighted(rows)
-        rows.resize(rows.shape[0], rows.shape[1] + 1)
-        lengths = np.sqrt(row_sums(rows, rows.data**2))
-        rows.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(rows.indptr))
-        if len(empty := np.flatnonzero(lengths == 0)):
-            last = np.full(len(empty), rows.shape[1] - 1)
-            rows = rows + csr_array((np.ones(len(empty)), (empty, last)), shape=rows.shape)
-        return rows
+    def place(self, rows: Array) -> Array:
+        return metrics.direction(self.scale.apply(rows), self.weights)
 
     def distance(self, x: Array, z: Array) -> Array:
         return metrics.one_minus_cosine(metrics.euclidean(x, z))
@@ -72,16 +80,24 @@ class Cosine(SumOfPowers):
     def deltas(self, x: Array, z: Array) -> Array:
         return np.abs(x - z)
 
-    def rounding(self, x: Array, z: Array) -> Array:
-        return 4 * EPSILON * metrics.euclidean(x, z)
+    def rounding(self, x: Array, a: Array, b: Array) -> Array:
+        # Rounding moves a direction by a little, and 1 - cos by that much times the chord.
+        chord = metrics.euclidean(x, a)
+        earlier = EARLIER_ROUNDING * np.minimum(chord, metrics.euclidean(a, b))
+        return (8 * EPSILON + earlier) * chord
+
+    def most_rounding(self, queries: Array) -> Array:
+        return np.full(len(queries), metrics.PARALLEL)
 
 
 class Mixed(SumOfPowers):
     """For any columns. A number's δ is measured against its column's range."""
 
-    name, formula, power = "mixed", metrics.mixed, 2
+    name = "mixed"
+    formula = metrics.mixed
+    power = 2
     takes = {"numbers", "categories", "gaps"}
-    largest_delta = 1.0  # between two categories
+    indexes = frozenset({"tree", "products"})
 
     def scaling(self, asked: str | None) -> str:
         return "range"
@@ -89,13 +105,21 @@ class Mixed(SumOfPowers):
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         super().learn(training, settings)
         self.ranges = np.where(self.categorical, np.nan, self.scale.spans)
-        self.value_counts: dict[int, int] = {}
+        self.value_counts: dict[int, int] = {}  # for each categorical column
         self.absent: dict[int, Array] = {}  # in a fold, the codes that only other rows have
         for j in np.flatnonzero(self.categorical).tolist():
-            count = self.value_counts[j] = len(training.columns.codes[j])
-            codes = np.fmin(training.rows[:, j], count).astype(int)
-            if len(absent := np.flatnonzero(np.bincount(codes, minlength=count)[:count] == 0)):
-                self.absent[j] = absent
+            count = len(training.columns.codes[j])
+            uses = np.bincount(gaps_last(training.rows[:, j], count), minlength=count)[:count]
+            self.value_counts[j] = count
+            if not uses.all():
+                self.absent[j] = np.flatnonzero(uses == 0)
+
+        if self.categorical.any() or self.has_gaps(training.rows):
+            self.indexes -= {"tree"}
+        if self.categorical.any():
+            self.indexes |= {"lookup"}
+        if self.categorical.all():
+            self.indexes = frozenset({"lookup"})
 
     def place(self, rows: Array) -> Array:
         """A value that no training row has is equally far from all of them, just as a gap is."""
@@ -111,21 +135,44 @@ class Mixed(SumOfPowers):
     def deltas(self, x: Array, z: Array) -> Array:
         return metrics.differences(x, z, self.ranges)
 
-    def category_deltas(self, j: int, a: Array, b: Array) -> Array:
-        """The δ between codes of the categorical column j."""
-        return a != b
+    def combine(self, deltas: Array) -> Array:
+        return metrics.euclidean(deltas, 0, self.weights)
+
+    def has_gaps(self, queries: Array) -> bool:
+        return bool(np.isnan(queries).any())
+
+    def distance_without_gaps(self, x: Array, z: Array) -> Array:
+        return self.combine(np.where(np.isnan(x), 0, self.deltas(x, z)))
+
+    def category_deltas(self, j: int, asked: Array) -> Array:
+        """The δ from each code of the categorical column j (down) to the asked codes (across).
+
+        The last row is for a gap.
+        """
+        return np.arange(self.value_counts[j] + 1)[:, None] != asked
+
+    def counts_mismatches(self) -> bool:
+        """Whether a categorical column adds either 0 or 1 to the sum."""
+        return bool((self.weights[self.categorical] == 1).all())
 
 
 class Overlap(Mixed):
-    name, formula, power = "overlap", metrics.overlap, 1
+    name = "overlap"
+    formula = metrics.overlap
+    power = 1
+    indexes = frozenset({"tree", "differences"})
 
     def distance(self, x: Array, z: Array) -> Array:
         return metrics.overlap(x, z, self.ranges, self.weights)
 
+    def combine(self, deltas: Array) -> Array:
+        return metrics.total(deltas, self.weights)
 
-class Mvdm(Mixed):
-    name, formula, power = "mvdm", metrics.mvdm, 1  # type: ignore[assignment]
-    needs_classes, largest_delta = True, metrics.LARGEST_VALUE_DIFFERENCE
+
+class Mvdm(Overlap):
+    name = "mvdm"
+    formula = metrics.mvdm  # type: ignore[assignment]
+    needs_classes = True
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         super().learn(training, settings)
@@ -133,16 +180,17 @@ class Mvdm(Mixed):
             j: ValueDifferences(training.rows[:, j], count, training.targets)
             for j, count in self.value_counts.items()
         }
-        self.noise = 2 * EPSILON * self.weights[self.categorical].sum()  # in the probabilities
+        self.noise = 4 * EPSILON * self.weights[self.categorical].sum()  # in the probabilities
 
     def rests_on(self, rows: Array) -> Array:
         return np.ones(len(rows), dtype=bool)
 
     def distance(self, x: Array, z: Array) -> Array:
-        return metrics.total(self.deltas(x, z), self.weights)
+        return self.combine(self.deltas(x, z))
 
     def deltas(self, x: Array, z: Array) -> Array:
-        deltas, numeric = np.empty(np.broadcast_shapes(x.shape, z.shape), order="F"), self.numeric
+        deltas = np.empty(np.broadcast_shapes(x.shape, z.shape), order="F")
+        numeric = self.numeric
         deltas[..., numeric] = metrics.differences(
             x[..., numeric], z[..., numeric], self.ranges[numeric]
         )
@@ -150,19 +198,24 @@ class Mvdm(Mixed):
             deltas[..., j] = table.between(x[..., j], z[..., j])
         return deltas
 
-    def category_deltas(self, j: int, a: Array, b: Array) -> Array:
-        return self.tables[j].between(a, b)
+    def category_deltas(self, j: int, asked: Array) -> Array:
+        return self.tables[j].from_every_value(asked)
 
-    def rounding(self, x: Array, z: Array) -> Array:
-        return super().rounding(x, z) + self.noise
+    def counts_mismatches(self) -> bool:
+        return False
+
+    def rounding(self, x: Array, a: Array, b: Array) -> Array:
+        return super().rounding(x, a, b) + self.noise
 
     def most_rounding(self, queries: Array) -> Array:
-        return super().most_rounding(queries) + 2 * self.noise
+        return super().most_rounding(queries) + self.noise
 
 
 class Levenshtein(Metric):
-    name, formula = "levenshtein", metrics.levenshtein
-    takes, uses = {"text"}, {"feature_weights"}
+    name = "levenshtein"
+    formula = metrics.levenshtein
+    takes = {"text"}
+    uses = {"feature_weights"}
 
     def place(self, rows: Array) -> Array:
         if infer_dtype(rows.ravel()) != "string":
@@ -171,8 +224,8 @@ class Levenshtein(Metric):
         return rows
 
     def table(self, queries: Array, points: Array) -> Array:
-        columns = zip(points.T, queries.T, strict=True)
-        edits = [cdist(z.tolist(), x.tolist(), scorer=Edits.distance) for z, x in columns]
+        columns = zip(queries.T, points.T, strict=True)
+        edits = [cdist(x.tolist(), z.tolist(), scorer=Edits.distance) for x, z in columns]
         if self.weights.tolist() == [1]:
             return edits[0]
         return metrics.total(np.stack(edits, axis=-1), self.weights)
@@ -186,7 +239,8 @@ class Precomputed(Metric):
     """The user has measured already: a query's column j is its distance to training row j."""
 
     name = "precomputed"
-    takes, uses = {"distances"}, set()
+    takes = {"distances"}
+    uses = set()
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         rows, columns = training.rows.shape
@@ -211,15 +265,19 @@ class Precomputed(Metric):
         return np.take_along_axis(x, z.astype(int), axis=-1)[..., 0]
 
     def table(self, queries: Array, points: Array) -> Array:
-        return queries.T[points[:, 0].astype(int)]
+        return queries.take(points[:, 0].astype(int), axis=1)
+
+    def contents(self, rows: Array) -> Array:
+        return np.sort(rows, axis=1)  # the columns are in the order of the table's rows
 
 
 class OwnFunction(Metric):
     """The user's function of two rows."""
 
     name = "your own function"
-    takes, uses = {"numbers", "text", "gaps"}, {"scale"}
-    runs_in_python = True
+    takes = {"numbers", "text", "gaps"}
+    uses = {"scale"}
+    is_thread_safe = False
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         self.function = settings["metric"]
@@ -248,9 +306,9 @@ METRICS = (
 def kind_of_metric(setting: Any) -> type[Metric]:
     """The metric that a name, one of our formulas, or the user's own function stands for."""
     for kind in METRICS:
-        if setting is kind.formula is not None or (
-            isinstance(setting, str) and setting == kind.name
-        ):
+        if isinstance(setting, str) and setting == kind.name:
+            return kind
+        if callable(setting) and setting is kind.formula:
             return kind
     if callable(setting):
         return OwnFunction
@@ -258,3 +316,11 @@ def kind_of_metric(setting: Any) -> type[Metric]:
     raise ValueError(
         f"metric={setting!r} is not allowed. Use one of {names}, or a function of two rows."
     )
+
+
+def learn_metric(training: Training, weights: Array, settings: dict[str, Any]) -> Metric:
+    """The metric that a model's settings ask for, fitted to the training rows."""
+    kind = kind_of_metric(settings["metric"])
+    if training.columns.is_sparse:
+        kind = SPARSE_METRICS[kind.name]
+    return kind(training, weights, settings)

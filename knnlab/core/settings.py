@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from functools import partial
+from functools import partial, wraps
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,6 +18,36 @@ from knnlab.core.scale import SCALES
 from knnlab.core.weighting import BANDWIDTHS, FORMULAS
 
 LEARNED_IN_FIT = ("metric", "p", "scale", "feature_weights")
+KEYWORDS = ("k", *LEARNED_IN_FIT, "k_counts", "weights", "bandwidth", "degree")
+# For those who come from scikit-learn.
+OUR_WAYS = {
+    "n_neighbors": "Here it is called k, as in KNNClassifier(k=3).",
+    "radius": 'For all rows within a radius, use k=None, weights="rectangular", bandwidth=radius.',
+    "algorithm": "The model chooses its own index, and every index gives the same answers.",
+    "leaf_size": "The model chooses its own index, and every index gives the same answers.",
+    "n_jobs": "A large prediction uses several threads by itself.",
+    "metric_params": "Pass a function of two rows as the metric, or use p and feature_weights.",
+}
+
+
+def unknown_keyword(name: str, keywords: list[str]) -> str:
+    """The message for a keyword that the model does not have."""
+    advice = OUR_WAYS.get(name, f"Use one of {', '.join(keywords)}.")
+    return f"This model has no keyword {name!r}. {advice}"
+
+
+def explains_unknown_keywords(init: Callable[..., None]) -> Callable[..., None]:
+    """Wrap an `__init__`. It cannot take `**others` itself, as scikit-learn reads its signature."""
+    keywords = list(inspect.signature(init).parameters)[1:]
+
+    @wraps(init)
+    def checked_init(self: Any, *values: Any, **settings: Any) -> None:
+        for name in settings:
+            if name not in keywords:
+                raise TypeError(unknown_keyword(name, keywords))
+        init(self, *values, **settings)
+
+    return checked_init
 
 
 def check_settings(settings: dict[str, Any], columns: Columns, has_classes: bool) -> None:
@@ -27,7 +57,8 @@ def check_settings(settings: dict[str, Any], columns: Columns, has_classes: bool
     if kind is OwnFunction:
         _takes_arguments("metric", metric, 2, "two rows")
     if not callable(weights):
-        _one_of("weights", weights, FORMULAS, ", or a function of distances")
+        hint = ". scikit-learn's 'distance' is 'inverse' here" if str(weights) == "distance" else ""
+        _one_of("weights", weights, FORMULAS, f", or a function of distances{hint}")
     elif weights not in FORMULAS.values():
         _takes_arguments("weights", weights, 1, "the distances")
     if not (_is_positive(bandwidth) and bandwidth < float("inf")):

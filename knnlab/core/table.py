@@ -14,6 +14,10 @@ Table: TypeAlias = pd.DataFrame | Array
 
 NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 CATEGORIES = {"string", "bytes", "boolean", "categorical"}
+CURVES = (
+    " If the rows are curves of different lengths, measure them with "
+    'sequences.warping_distances, and use metric="precomputed".'
+)
 
 
 def as_table(X: Any, *, allow_sparse: bool = False) -> Table:
@@ -24,6 +28,7 @@ def as_table(X: Any, *, allow_sparse: bool = False) -> Table:
         X = pd.DataFrame(list(X))
     if not isinstance(X, pd.DataFrame):
         names = getattr(X, "columns", None)
+        _refuse_unequal_rows(X)
         if isinstance(X, list | tuple):
             X = _from_rows(X)
         X = csr_array(X) if issparse(X) else np.asarray(X)
@@ -51,6 +56,17 @@ def is_list_of_texts(X: Any) -> bool:
     return infer_dtype(np.asarray(X, dtype=object) if hasattr(X, "dtype") else list(X)) == "string"
 
 
+def _refuse_unequal_rows(X: Any) -> None:
+    is_list_of_objects = getattr(X, "ndim", None) == 1 and X.dtype == object
+    if isinstance(X, list | tuple) or is_list_of_objects:
+        lengths = {len(row) for row in X if isinstance(row, list | tuple | np.ndarray)}
+        if len(lengths) > 1:
+            raise ValueError(
+                f"The rows of X must be equally long, but they have from {min(lengths)} to "
+                f"{max(lengths)} values. Write None where a value is missing.{CURVES}"
+            )
+
+
 def _from_rows(rows: Any) -> Array:
     # Left to itself, numpy would turn the row [1.5, "red"] into two strings, and True into 1.
     cells = np.array(rows, dtype=object)
@@ -67,6 +83,7 @@ def is_categorical(column: pd.Series) -> bool:
         return False
     if kind == "complex":
         raise ValueError(f"Complex data not supported: split column {column.name!r} in two.")
+    _refuse_unequal_rows(column)
     kinds = " and ".join(sorted({type(value).__name__ for value in column.dropna()}))
     raise ValueError(
         f"Column {column.name!r} holds {kinds} values, but it must be all numbers or all "

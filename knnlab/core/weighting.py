@@ -1,4 +1,7 @@
-"""Give each neighbor its weight, also where the bare formula would divide by zero."""
+"""Give each neighbor its weight, also where the bare formula would divide by zero.
+
+Each function returns a weight for each entry of the neighbors, for all of its copies together.
+"""
 
 import warnings
 from collections.abc import Callable
@@ -7,10 +10,14 @@ from typing import Any
 import numpy as np
 
 from knnlab import kernels
+from knnlab.core.metric import MOST_LOOSENESS
 from knnlab.core.neighbors import Neighbors
+from knnlab.core.places import places, tied_distances
+from knnlab.core.points import Points
 from knnlab.core.table import Array
 
-Weights = str | Callable[..., Any]
+Formula = Callable[..., Any]
+Weights = str | Formula
 
 KERNELS = {
     "rectangular": kernels.rectangular,
@@ -18,7 +25,7 @@ KERNELS = {
     "tricube": kernels.tricube,
     "gaussian": kernels.gaussian,
 }
-FORMULAS: dict[Any, Callable[..., Array]] = {
+FORMULAS: dict[Any, Formula] = {
     "uniform": kernels.uniform,
     "inverse": kernels.inverse,
     "linear": kernels.linear,
@@ -32,42 +39,15 @@ class EmptyWindowWarning(UserWarning):
     """A fixed bandwidth gave no training row any weight."""
 
 
-def weigh(neighbors: Neighbors, weights: Weights, bandwidth: str | float) -> Array:
-    """The weight of each neighbor's vote, all of its copies together."""
-    formula = FORMULAS[weights] if isinstance(weights, str) else weights
-    copies = neighbors.copies
-    if formula is kernels.uniform:  # every row has one vote, however far away it is
-        return np.broadcast_to(copies, (neighbors.queries.shape[0], copies.shape[1]))
-    if formula is kernels.inverse:
-        weight = kernels.inverse(neighbors.distances)
-    elif formula is kernels.linear:
-        weight = kernels.linear(neighbors.distances)
-        weight[neighbors.in_order().ranks[:, -1] == 0] = 1
-    elif formula in KERNELS.values():
-        weight = _kernel_weights(neighbors, formula, _width(neighbors, bandwidth))
-    else:
-        weight = _own_weights(neighbors, formula)
-    weight *= copies
-    if (silent := np.einsum("qn->q", weight) == 0).any():
-        weight[silent] = _weights_if_all_are_zero(neighbors[silent], has_window(weights, bandwidth))
-    return weight
-
-
-def is_one_of(weights: Weights, *names: str) -> bool:
-    """Whether a `weights` setting is one of these, given by name or as the formula."""
-    return any(weights in (name, FORMULAS[name]) for name in names)
+def formula_of(weights: Weights) -> Formula:
+    """The function that a `weights` setting is or names."""
+    return FORMULAS[weights] if isinstance(weights, str) else weights
 
 
 def has_window(weights: Weights, bandwidth: str | float) -> bool:
     """Whether the weights end at a fixed distance, so that a query may find no row inside."""
-    is_cut_off = is_one_of(weights, "rectangular", "triangular", "tricube")
-    return is_cut_off and not isinstance(bandwidth, str)
-
-
-def is_empty(neighbors: Neighbors, weights: Weights, bandwidth: str | float) -> Array:
-    """Mark the queries whose window holds no row."""
-    kernel = FORMULAS[weights] if isinstance(weights, str) else weights
-    return _kernel_weights(neighbors, kernel, _width(neighbors, bandwidth)).sum(axis=1) == 0
+    ends = formula_of(weights) in (kernels.rectangular, kernels.triangular, kernels.tricube)
+    return ends and not isinstance(bandwidth, str)
 
 
 def warn_of_empty_windows(empty: int, asked: int) -> None:
@@ -80,60 +60,78 @@ def warn_of_empty_windows(empty: int, asked: int) -> None:
         )
 
 
-def _width(neighbors: Neighbors, bandwidth: str | float) -> Array:
-    """The kernel's width h for each query, as a column."""
-    if not isinstance(bandwidth, str):
-        return np.full((neighbors.queries.shape[0], 1), float(bandwidth))
-    width = neighbors.distances.max(axis=1)
-    if bandwidth == "next":
-        beyond = neighbors.next_distance()
-        width = np.where(beyond < np.inf, beyond, width)
-    elif bandwidth == "diameter":
-        width = np.maximum(width, neighbors.search.diameter(neighbors))
-    return np.where(width > 0, width, 1)[:, None]  # at 0 all neighbors match, and any width will do
+def formula_weights(neighbors: Neighbors, formula: Formula, points: Points) -> Array:
+    """Weigh by a formula that needs no bandwidth."""
+    if formula is kernels.uniform:
+        return neighbors.copies
+    if formula is kernels.inverse:
+        return _beside_the_ends(formula, neighbors, neighbors.distance)
+    if formula is kernels.linear:
+        return _beside_the_ends(formula, neighbors, tied_distances(neighbors, points))
+    return _own_weights(formula, neighbors, tied_distances(neighbors, points))
 
 
-def _kernel_weights(neighbors: Neighbors, kernel: Callable[..., Array], width: Array) -> Array:
-    distances, metric = neighbors.distances, neighbors.search.metric
+def kernel_weights(neighbors: Neighbors, kernel: Formula, width: Array, points: Points) -> Array:
+    """Weigh by a kernel, given its width for each query."""
     if kernel is kernels.gaussian:
-        # Only the ratios between weights matter, so scale up those that would all round to 0.
-        nearest = distances.min(axis=1, keepdims=True)
-        if (far := nearest > FAR * width).any():
-            shifted = np.sqrt((distances - nearest) * (distances + nearest))
-            distances = np.where(far, shifted, distances)
-        return kernels.gaussian(distances, width)
+        return _gaussian(neighbors, width) * neighbors.copies
+
     # A point within rounding of the edge is on it: inside a rectangle, and at 0 in the others.
-    rounding = metric.most_rounding(neighbors.queries)[:, None] + 2 * metric.looseness * width
+    rounding = points.metric.most_rounding(neighbors.queries) + MOST_LOOSENESS * width
     rounding = np.minimum(rounding, width / 1e6)
     if kernel is kernels.rectangular:
-        return kernels.rectangular(distances, width + rounding)
-    weight = kernel(distances, width)
-    weight[distances >= width - rounding] = 0
+        weight = kernel(neighbors.distance, neighbors.for_entries(width + rounding))
+    else:
+        weight = kernel(neighbors.distance, neighbors.for_entries(width))
+        weight[neighbors.distance >= neighbors.for_entries(width - rounding)] = 0
+    return weight * neighbors.copies
+
+
+def with_a_say(neighbors: Neighbors, weight: Array, points: Points, only_nearest: bool) -> Array:
+    """Where all of a query's weights are 0, its neighbors count equally, or only the nearest do."""
+    silent = np.flatnonzero(neighbors.sums(weight) == 0)
+    if len(silent) == 0:
+        return weight
+    theirs = neighbors.of_queries(silent)
+    equal = theirs.copies
+    if only_nearest:
+        equal = equal * (places(theirs, points) == 1)
+    weight = weight.copy()
+    weight[neighbors.entries_of(silent)] = equal
     return weight
 
 
-def _weights_if_all_are_zero(neighbors: Neighbors, has_window: bool) -> Array:
-    """The neighbors count equally. If a window is empty, only the nearest of them do."""
-    if not has_window:
-        return neighbors.copies
-    nearest, each = neighbors.first(1, "rows"), np.arange(len(neighbors.points))[:, None]
-    step = neighbors.search.points.shape[0]
-    return neighbors.copies * np.isin(neighbors.points + each * step, nearest.points + each * step)
+def _beside_the_ends(formula: Formula, neighbors: Neighbors, distance: Array) -> Array:
+    """Apply a formula that compares a distance with the query's smallest and largest."""
+    nearest = neighbors.for_entries(neighbors.smallest(distance))
+    farthest = neighbors.for_entries(neighbors.largest(distance))
+    threes = np.stack([distance, nearest, farthest]).T
+    return formula(threes)[:, 0] * neighbors.copies
 
 
-def _own_weights(neighbors: Neighbors, function: Callable[[Array], Any]) -> Array:
+def _gaussian(neighbors: Neighbors, width: Array) -> Array:
+    distance = neighbors.distance
+    nearest = neighbors.smallest(distance)
+    is_far = nearest > FAR * width
+    if is_far.any():
+        # All of its weights would round to 0. Only their ratios matter, and those stay the same
+        # when one amount is taken off every squared distance.
+        shift = neighbors.for_entries(np.where(is_far, nearest, 0))
+        distance = np.sqrt((distance - shift) * (distance + shift))
+    return kernels.gaussian(distance, neighbors.for_entries(width))
+
+
+def _own_weights(function: Formula, neighbors: Neighbors, distance: Array) -> Array:
     """Call the learner's function once per query, on its neighbors' distances, nearest first."""
-    weight, ordered = np.zeros(neighbors.distances.shape), neighbors.in_order()
-    counts = np.broadcast_to(neighbors.copies, weight.shape).astype(int)
-    for query, row in enumerate(weight):
-        order = np.argsort(neighbors.distances[query], kind="stable")
-        columns = np.repeat(order, counts[query, order])
-        distances = np.repeat(ordered.distances[query], ordered.copies[query].astype(int))
-        answer = np.asarray(function(distances.copy()), dtype=float)
-        if answer.shape != columns.shape or not (np.isfinite(answer) & (answer >= 0)).all():
+    weight = np.zeros(len(distance))
+    for start, length in zip(neighbors.starts, neighbors.lengths, strict=True):
+        entries = start + np.argsort(distance[start : start + length])
+        entries = np.repeat(entries, neighbors.copies[entries].astype(int))
+        answer = np.asarray(function(distance[entries]), dtype=float)
+        if answer.shape != entries.shape or not (np.isfinite(answer) & (answer >= 0)).all():
             raise ValueError(
-                f"Your weights function turned the distances {distances} into {answer}. "
+                f"Your weights function turned the distances {distance[entries]} into {answer}. "
                 "Make it return a finite number for each, and never a negative one."
             )
-        row[:] = np.bincount(columns, answer, minlength=len(row))
-    return weight / np.maximum(counts, 1)
+        np.add.at(weight, entries, answer)
+    return weight

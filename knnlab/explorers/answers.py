@@ -16,18 +16,17 @@ class Poll:
     """Every stored row, nearest to one query first. `labels` are their classes, as positions."""
 
     def __init__(self, model: KNNClassifier, query: Any, labels: Array) -> None:
-        self.model, self.query = model, query
+        self.model, self.queries = model, model.read_queries(query)
         (self.distances,), (self.rows,) = model.kneighbors(query, len(labels))
         self.labels = labels[self.rows]
 
     def vote(self, k: int, class_count: int, k_counts: str = "rows") -> tuple[Array, Array, int]:
         """The rows that vote, the votes for each class, and the winner."""
-        counted = self.distances if k_counts == "rows" else np.unique(self.distances)
-        count = np.searchsorted(self.distances, counted[:k][-1], side="right")
+        model = self.model
+        neighbors = model.find(self.queries, k, k_counts)
+        count = int(neighbors.copies.sum())
         votes = np.bincount(self.labels[:count], minlength=class_count)
-        winner = votes.argmax()
-        if (votes == votes[winner]).sum() > 1:  # the tie rules are the model's
-            winner = self.model.predict_each_k(self.query, [count]).item()
+        winner = model.classes_[model.vote(neighbors, model.weigh(neighbors))].item()
         return self.rows[:count], votes, int(winner)
 
 

@@ -1,136 +1,192 @@
 """Find the neighbors, quickly. Nothing in this package changes an answer, only how soon it comes.
 
-An index draws up a shortlist that is sure to hold every neighbor. If the list is longer than
-it needs to be, the metric's own formula decides who stays.
+An index draws up a shortlist that is sure to hold every neighbor. The metric's formula measures
+those points, and the rule in `core/places.py` says which of them are the k nearest.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from knnlab.core.metric import Metric
-from knnlab.core.neighbors import Neighbors
+from knnlab.core.diameter import diameter, diameters
+from knnlab.core.neighbors import NO_ROW, Neighbors
+from knnlab.core.places import places
+from knnlab.core.points import Points
 from knnlab.core.table import Array
-from knnlab.search import blocks, diameter, duplicates, measuring, ragged, shortlists
-from knnlab.search.line import Line
+from knnlab.search import blocks
+from knnlab.search.estimators import Formula, quick_estimators
+from knnlab.search.line import Line, suits_a_line
 from knnlab.search.scan import Scan
-from knnlab.search.tree import Tree
+from knnlab.search.shortlist import Index, Request, Shortlist
+from knnlab.search.tree import Tree, suits_a_tree
 
-WORTH_AN_INDEX = 100_000  # cells to measure; with fewer, an index takes longer than it saves
-WORTH_A_TREE = 200  # queries
-WORTH_A_LINE = 24  # neighbors
-LONGEST_SHORTLIST = 1 / 3  # of the points
+# With less work than this, a shortcut takes longer to set up than it saves.
+WORTH_ESTIMATING = 30_000  # queries × stored numbers
+WORTH_A_TREE = 100  # queries
+WORTH_THREADS = 20_000_000  # steps of arithmetic
+
+# The size of a block.
+MOST_QUERIES = 2048
+USUAL_ENTRIES = 2**16  # queries × k; arrays of this length stay in the processor's cache
+MOST_ENTRIES = 2**23  # if a query could have an entry for every point, or for every class
 
 
 class Search:
-    """A model's training rows. Identical ones are merged into one point, if there are many."""
+    """The one door to the indexes. Each index is built when it is first needed."""
 
-    measure = measuring.measure
-
-    def __init__(self, metric: Metric, rows: Array, targets: Array) -> None:
-        self.metric, self.rows, self.row_targets = metric, rows, targets
-        self.row_count, self.asked = len(targets), 0
-        self.points, self.targets = metric.points(rows), targets
-        self.has_classes = targets.dtype.kind != "f"
-        kept, self.point_of = duplicates.find(self.points, targets if self.has_classes else None)
-        self.copies = np.bincount(self.point_of).astype(float)
-        if len(kept) < self.row_count:
-            self.points = self.points[kept]
-            means = np.bincount(self.point_of, targets) / self.copies
-            self.targets = targets[kept] if self.has_classes else means
-        self.width = measuring.width(self.points)
+    def __init__(self, points: Points) -> None:
+        self.points = points
 
     def nearest(
-        self, queries: Array, k: int | None, k_counts: str, without: Array | None = None
+        self,
+        queries: Array,
+        k: int | None,
+        k_counts: str,
+        left_out: Array | None = None,
+        *,
+        may_pool: bool = False,
     ) -> Neighbors:
-        """Each query's k nearest rows, ties included. `without` is a row for each to leave out."""
-        k = int(k or self.row_count)
-        if without is not None:
-            return self.nearest(queries, k + 1, k_counts).leaving_out(without).first(k, k_counts)
-        if index := self._index(queries.shape[0], k, k_counts, queries):
-            return index.nearest(self, queries, k, k_counts)
-        everyone = Neighbors(self, queries, np.arange(len(self.copies))[None], self.copies[None])
-        return everyone if k >= self.row_count else everyone.first(k, k_counts)
+        """Each query's k nearest rows, ties included. k = None means every row.
 
-    def answer(self, work: Callable[[Array], Array], queries: Array, k: int | None) -> Array:
-        """Call `work` on blocks of distinct queries, and join its answers."""
-        self.asked += queries.shape[0]
-        if queries.shape[0] == 1:
-            return work(queries)
-        kept, copy_of = duplicates.find(queries)
-        distinct = queries if len(kept) == len(copy_of) else queries[kept]
-        return self.in_blocks(work, distinct, k)[copy_of]
+        `left_out` names a training row for each query that it must not find. With `may_pool`,
+        one entry may stand for many different points that tie, as `crowds.py` describes.
+        """
+        if left_out is None:
+            left_out = np.full(queries.shape[0], NO_ROW)
+        k = int(k or self.points.row_count)
+        room_for_left_out = int((left_out != NO_ROW).any())
+        request = Request(queries, left_out, k + room_for_left_out, k_counts, may_pool)
 
-    def in_blocks(self, work: Callable[[Array], Array], items: Array, k: int | None) -> Array:
-        """Call `work` on blocks of items that each stand for a query, and join its answers."""
-        count, points = items.shape[0], len(self.copies)
-        k = min(k or points, points)
-        index = self._index(count, k, "rows")
-        size = min(blocks.CACHE // k, index.block_size) if index else blocks.CACHE // points
-        if self.has_classes:
-            size = min(size, 2**24 // len(self.class_sizes))
-        is_long = count * (points * (self.width + 16) + 500 * k) > blocks.WORTH_THREADS
-        # A scan of a single block shares the points among the threads instead.
-        is_long &= not (isinstance(index, Scan) and count <= size and points > 16 * count)
-        return blocks.in_blocks(work, items, size, is_long and not self.metric.runs_in_python)
+        if request.k >= self.points.row_count:
+            candidates = self._everyone(request)
+        else:
+            shortlist = self._index_for(request).shortlist(request)
+            candidates = self.measured(shortlist, queries, left_out)
+        return self._first(candidates, k, k_counts)
 
-    def each_row(self, neighbors: Neighbors, count: int) -> tuple[Array, Array]:
-        """The first `count` training rows behind ordered neighbors, and the column of each."""
-        width, copies = neighbors.points.shape[1], np.fmin(neighbors.copies, count).astype(int)
-        cells, rows = self._rows_by_point.expand(neighbors.points.ravel(), copies.ravel())
-        tie = cells - cells % width + neighbors.ranks.take(cells)
-        order = np.argsort(tie * self.row_count + rows, kind="stable")
-        chosen = order[ragged.starts(copies.sum(axis=1))[:, None] + np.arange(count)]
-        return rows[chosen], cells[chosen] % width
+    def measured(self, shortlist: Shortlist, queries: Array, left_out: Array) -> Neighbors:
+        """The entries of a shortlist with their distances, and without the rows left out."""
+        query, point = shortlist.query, shortlist.point
+        distance = self.points.measure(queries, query, point)
+        listed = Neighbors(
+            queries, left_out, query, point, distance, shortlist.copies, shortlist.target
+        )
+        return self._without_left_out(listed)
 
-    def members(self, neighbors: Neighbors, marks: Array, classes: Array, reach: int) -> Neighbors:
-        """All rows of each query's marked classes or, if those are many, its `reach` nearest."""
-        queries, without = neighbors.queries, neighbors.without
-        if (marks @ self.class_sizes[classes]).max() > reach:
-            return self.nearest(queries, reach, "rows", without)
-        query, label = np.nonzero(marks)
-        pair, points = self._points_by_class.expand(classes[label])
-        found = shortlists.listed(self, queries, ragged.as_rows(query[pair], points, len(marks)))
-        return found if without is None else found.leaving_out(without)
+    def in_blocks(
+        self, work: Callable[[Array], Array], count: int, k: int | None, has_few_entries: bool
+    ) -> Array:
+        """Call `work` on the positions of `count` queries, a block at a time. Join its answers.
 
-    def diameter(self, neighbors: Neighbors) -> Array | float:
-        """The largest distance between any two of each query's neighbors."""
-        # A row that is left out is the query itself, which the bandwidth takes in anyway.
-        if neighbors.copies.sum(axis=1).min() + (neighbors.without is not None) == self.row_count:
-            return self._whole_diameter
-        return diameter.of_points(self, neighbors.points, neighbors.copies)
+        `has_few_entries` promises that a query gets about k entries, however many points tie.
+        """
+        points = self.points
+        k = min(k or points.count, points.count)
+        size = min(MOST_QUERIES, USUAL_ENTRIES // k)
+        if not (has_few_entries or suits_a_tree(points, k)):
+            size = min(size, MOST_ENTRIES // points.count)
+        if points.training.classes is not None:
+            size = min(size, MOST_ENTRIES // len(points.training.classes))
 
-    def _index(self, count: int, k: int, k_counts: str, queries: Any = None) -> Any:
-        """The quickest way to answer this many queries, or None to measure every point."""
-        points = len(self.copies)
-        if count * points * (self.width + 10) < WORTH_AN_INDEX:
-            return None
-        is_narrow = self.width <= 12 and self.is_geometry
-        if is_narrow and (queries is None or np.isfinite(queries).all()):
-            is_a_line = self.width == 1 and self.metric.stretch[0] > 0 and k_counts == "rows"
-            if is_a_line and WORTH_A_LINE <= k < self.row_count:
-                return self._line
-            if max(count, self.asked) >= WORTH_A_TREE and Tree.suits(self, k):
-                return self._tree
-        if k < points * LONGEST_SHORTLIST and not self.metric.runs_in_python:
-            return self._scan
-        blocks.check_room(count, 0 if queries is None else count * points)
-        return None
+        steps_for_a_query = points.values.size + 16 * points.count + 500 * k  # roughly
+        is_long = count * steps_for_a_query > WORTH_THREADS
+        threads = blocks.allowed_threads() if is_long and points.metric.is_thread_safe else 1
+        return blocks.in_blocks(work, count, size, threads)
+
+    def next_distances(self, neighbors: Neighbors) -> Array:
+        """The distance to the first row beyond each query's neighbors. If there is none, 0."""
+        distances_taken = neighbors.largest(places(neighbors, self.points, "distances"))
+        distance = np.zeros(len(distances_taken))
+        has_more = np.flatnonzero(~self._has_every_row(neighbors))
+        if len(has_more):
+            taken = distances_taken[has_more]
+            queries, left_out = neighbors.queries[has_more], neighbors.left_out[has_more]
+            wider = self.nearest(queries, taken.max() + 1, "distances", left_out, may_pool=True)
+            is_beyond = places(wider, self.points, "distances") > wider.for_entries(taken)
+            distance[has_more] = wider.smallest(np.where(is_beyond, wider.distance, np.inf))
+        return distance
+
+    def diameters(self, neighbors: Neighbors) -> Array:
+        """The largest distance between any two of each query and its neighbors."""
+        widest = neighbors.largest(neighbors.distance)
+        has_every_row = self._has_every_row(neighbors)
+        if has_every_row.any():  # a row that is left out is the query, so it belongs too
+            widest[has_every_row] = np.maximum(widest[has_every_row], self._whole_diameter)
+        others = np.flatnonzero(~has_every_row)
+        if len(others):
+            among_them = diameters(neighbors.of_queries(others), self.points)
+            widest[others] = np.maximum(widest[others], among_them)
+        return widest
+
+    def _has_every_row(self, neighbors: Neighbors) -> Array:
+        rows_to_find = self.points.row_count - (neighbors.left_out != NO_ROW)
+        return neighbors.sums(neighbors.copies) == rows_to_find
+
+    def _index_for(self, request: Request) -> Index:
+        if request.count * self.points.values.size < WORTH_ESTIMATING:
+            return self._plain_scan
+        if suits_a_line(self.points, request):
+            return self._line
+        if request.count >= WORTH_A_TREE and suits_a_tree(self.points, request.k):
+            return self._tree
+        return self._scan
+
+    def _everyone(self, request: Request) -> Neighbors:
+        """When every row is a neighbor, there is nothing to search for."""
+        points, count = self.points, request.count
+        everyone = Neighbors(
+            queries=request.queries,
+            left_out=request.left_out,
+            query=np.repeat(np.arange(count), points.count),
+            point=np.tile(np.arange(points.count), count),
+            distance=points.metric.table(request.queries, points.values).astype(float).ravel(),
+            copies=np.tile(points.copies, count),
+            target=np.tile(points.targets, count),
+        )
+        return self._without_left_out(everyone)
+
+    def _without_left_out(self, neighbors: Neighbors) -> Neighbors:
+        """Take each query's left-out row away from the entry that stands for it."""
+        if (neighbors.left_out == NO_ROW).all():
+            return neighbors
+        row = neighbors.for_entries(neighbors.left_out)
+        is_its_entry = (row != NO_ROW) & (neighbors.point == self.points.point_of_row[row])
+        copies = neighbors.copies - is_its_entry
+
+        target = neighbors.target
+        if not self.points.has_classes:  # the row must not count in the entry's mean
+            excess = target - self.points.training.targets[row]
+            target = target + is_its_entry * excess / np.maximum(copies, 1)
+        return replace(neighbors, copies=copies, target=target).where(copies > 0)
+
+    def _first(self, candidates: Neighbors, k: int, k_counts: str) -> Neighbors:
+        """Keep each query's k nearest. A list of only k rows needs no sorting for that."""
+        too_long = np.flatnonzero(candidates.sums(candidates.copies) > k)
+        if len(too_long) == 0:
+            return candidates
+        place = places(candidates.of_queries(too_long), self.points, k_counts)
+        is_kept = np.ones(len(candidates.query), dtype=bool)
+        is_kept[candidates.entries_of(too_long)] = place <= k
+        return candidates.where(is_kept)
 
     @cached_property
-    def is_geometry(self) -> bool:
-        """Whether the points are dense numbers without gaps, under a sum of powers."""
-        metric, is_dense = self.metric, isinstance(self.points, np.ndarray)
-        is_numeric = is_dense and metric.power is not None and not metric.categorical.any()
-        return is_numeric and not ("gaps" in metric.takes and np.isnan(self.points).any())
+    def _plain_scan(self) -> Scan:
+        return Scan(self.points, [Formula(self.points)])
 
-    class_sizes = cached_property(lambda self: np.bincount(self.row_targets))
-    _line = cached_property(lambda self: Line(self.points[:, 0], self.copies))
-    _scan = cached_property(lambda self: Scan(self.metric, self.points))
-    _tree = cached_property(lambda self: Tree(self.metric, self.points))
-    _whole_diameter = cached_property(lambda self: diameter.of_all(self))
-    _rows_by_point = cached_property(lambda self: ragged.Groups(self.point_of))
-    rows_by_class = cached_property(lambda self: ragged.Groups(self.row_targets))
-    _points_by_class = cached_property(lambda self: ragged.Groups(self.targets))
+    @cached_property
+    def _scan(self) -> Scan:
+        return Scan(self.points, [*quick_estimators(self.points), Formula(self.points)])
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self.points, self._scan)
+
+    @cached_property
+    def _line(self) -> Line:
+        return Line(self.points)
+
+    @cached_property
+    def _whole_diameter(self) -> float:
+        return diameter(np.arange(self.points.count), self.points.copies, self.points)

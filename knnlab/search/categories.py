@@ -1,53 +1,68 @@
-"""Estimate what the categorical columns add to a distance, as small whole numbers."""
+"""Estimate what the categorical columns add to a distance, by looking up each value's cost."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from knnlab.core.columns import gaps_last
+from knnlab.core.points import Points
 from knnlab.core.table import Array
-from knnlab.search.shortlists import Estimates
-
-SORTED_BY = 4  # columns
+from knnlab.search.estimates import Estimates, Estimator
 
 
-class Categories:
-    def __init__(self, metric: Any, points: Array) -> None:
-        self.metric = metric
-        self.columns = sorted(metric.value_counts, key=lambda j: -metric.weights[j])
-        weights = metric.weights[self.columns]
-        self.is_exact = metric.largest_delta == 1 and (weights == 1).all() and len(weights) < 255
-        self.dtype = np.dtype(np.uint8 if self.is_exact else np.uint16)
-        self.step = 1 if self.is_exact else (weights.sum() * metric.largest_delta or 1) / 65_000
-        # The lookup has a row for each value of each column, and one for its gaps.
-        sizes = np.array([metric.value_counts[j] + 1 for j in self.columns])
-        self.first_rows = np.append(0, sizes.cumsum())
-        codes = np.fmin(points[:, self.columns], sizes - 1)
-        # Sorted by the heaviest columns, a tile's points are alike, and far from most queries.
-        places = np.append(1, sizes[1:SORTED_BY]).astype(float).cumprod()
-        self.order = np.argsort(codes[:, :SORTED_BY] @ (1 / places))
-        self.rows = (codes + self.first_rows[:-1]).astype(np.int32)[self.order]
+class Lookup:
+    """A list of costs has a row for each value of each column. A point adds up the rows of its own
+    values, and a product with a table of 1s does that for all points at once.
+    """
+
+    def __init__(self, points: Points, dtype: type[np.floating]) -> None:
+        self.points = points
+        self.metric: Any = points.metric
+        self.columns = list(self.metric.value_counts)
+        self.dtype: Any = dtype
+        self.share = (len(self.columns) + 2) * float(np.finfo(dtype).eps)
+        self.tiny = len(self.columns) * float(np.finfo(dtype).tiny)  # less than this may be lost
+        if self.metric.counts_mismatches() and len(self.columns) < 256:
+            self.dtype = np.uint8  # exact, and several times as quick
+            self.share = self.tiny = 0
+
+    @cached_property
+    def has_value(self) -> Any:
+        """A sparse table with a row per point, and a 1 for each value that the point has."""
+        value_counts = np.array(list(self.metric.value_counts.values()))
+        sizes = value_counts + 1  # a gap is one more value
+        values_before = sizes.cumsum() - sizes
+        values = values_before + gaps_last(self.points.values[:, self.columns], value_counts)
+
+        row_starts = np.arange(0, values.size + 1, len(self.columns))
+        ones = np.ones(values.size, dtype=self.dtype)
+        return csr_array((ones, values.ravel(), row_starts), shape=(len(values), sizes.sum()))
 
     def estimate(self, queries: Array) -> Estimates:
-        lookup = np.empty((self.first_rows[-1], len(queries)), dtype=self.dtype)
-        for j, costs in zip(self.columns, np.split(lookup, self.first_rows[1:-1]), strict=True):
-            values = np.append(np.arange(len(costs) - 1), np.nan)[:, None]
-            asked, which = np.unique(queries[:, j], return_inverse=True)
-            deltas = self.metric.category_deltas(j, values, asked) * ~np.isnan(asked)
-            rounded = np.rint(deltas * (self.metric.weights[j] / self.step)).astype(self.dtype)
-            rounded.take(which, axis=1, out=costs, mode="clip")
+        costs = np.vstack([self._costs(j, queries[:, j]) for j in self.columns])
+        error = np.full(len(queries), self.tiny)
+        return Estimates(self.has_value @ costs, error, self.share, self.metric.power)
 
-        def table(tile: slice, asked: Array | slice) -> Array:
-            """A 1 marks each value that a point has, so that one product adds up their costs."""
-            rows = self.rows[tile]
-            starts = np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32)
-            ones = np.ones(rows.size, dtype=self.dtype), rows.ravel(), starts
-            costs = lookup if isinstance(asked, slice) else lookup.take(asked, axis=1)
-            return csr_array(ones, shape=(len(rows), len(lookup))) @ costs
+    def _costs(self, j: int, codes: Array) -> Array:
+        """What each value of column j (down) adds to the distance from each query (across)."""
+        asked, which = np.unique(codes, return_inverse=True)
+        costs = (self.metric.category_deltas(j, asked) * self.metric.weights[j]).astype(self.dtype)
+        costs[:, np.isnan(asked)] = 0  # estimates leave out the query's gaps
+        return costs.take(which, axis=1)
 
-        def floor(tile: slice) -> Array:
-            present = (np.flatnonzero(np.bincount(rows)) for rows in self.rows[tile].T[:SORTED_BY])
-            return np.sum([lookup[rows].min(axis=0) for rows in present], axis=0, dtype=float)
 
-        rounded = np.isfinite(queries[:, self.columns]).sum(axis=1) * (not self.is_exact)
-        return Estimates(table, rounded / 2, 1e-9, floor, self.is_exact)
+class Sum:
+    """For a table with both numbers and categories."""
+
+    def __init__(self, numbers: Estimator, categories: Estimator) -> None:
+        self.numbers = numbers
+        self.categories = categories
+
+    def estimate(self, queries: Array) -> Estimates:
+        first = self.numbers.estimate(queries)
+        second = self.categories.estimate(queries)
+        table = np.add(first.table, second.table, out=first.table)
+        share = 2 * max(first.share, second.share)  # the addition rounds too
+        return Estimates(table, first.error + second.error, share, first.power)

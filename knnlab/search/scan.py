@@ -1,88 +1,107 @@
-"""Estimate the distance to every point, a tile at a time, and keep the few that may be near."""
+"""Estimate the distance to every point, and list the few points that may be near."""
 
-from functools import partial
-from itertools import cycle
-from math import ceil, gcd, isqrt
-from typing import Any
+from math import isqrt
 
 import numpy as np
 
-from knnlab.core.neighbors import Neighbors
+from knnlab.core.points import Points
+from knnlab.core.ragged import slices
 from knnlab.core.table import Array
-from knnlab.search import blocks, estimates, measuring, ragged, shortlists
+from knnlab.search.crowds import Crowds
+from knnlab.search.estimates import Estimates, Estimator
+from knnlab.search.shortlist import Request, Shortlist, joined, pairs
 
-TILE = 2**21  # estimates in one table
-GROUP = 32  # points, at most
+SMALL_TABLE = 2**21  # estimates; this many stay in the processor's cache
+LARGEST_TABLE = 2**25
 
 
 class Scan:
-    def __init__(self, metric: Any, points: Array) -> None:
-        self.count, self.width = points.shape[0], measuring.width(points)
-        self.estimate, self.order = estimates.prepare(metric, points)
-        self.block_size = min(max(TILE // (self.count + self.width), 1024 + self.width), 8192)
+    def __init__(self, points: Points, estimators: list[Estimator]) -> None:
+        """The estimators go from rough to fine, and the last one must be precise."""
+        self.points = points
+        self.estimators = estimators
+        self.crowds = Crowds(points)
 
-    def nearest(self, search: Any, queries: Array, k: int, k_counts: str) -> Neighbors:
-        count, estimated = queries.shape[0], self.estimate(queries)
-        even = self.count - self.count % GROUP * (self.count > 16 * GROUP)  # whole groups
-        parts = ceil(even * (count + 4 * self.width) / TILE)
-        size = ceil(even / (parts + parts % 2 * (parts > 1)) / GROUP) * GROUP
-        tiles = [slice(start, min(start + size, even)) for start in range(0, even, size)]
-        threads = min(blocks.free_threads(), len(tiles)) if len(tiles) > 1 else 1
-        tiles += [slice(even, self.count)] * (even < self.count)
-        shares = [tiles[start::threads] for start in range(threads)]
-        found = blocks.in_threads(partial(self._visit, estimated, k, k_counts), shares, threads)
-        asked, points, values = map(np.concatenate, zip(*found, strict=True))
-        if len(later := blocks.postpone(np.bincount(asked, minlength=count))):
-            kept = ~np.isin(asked, later)  # until then, the first k points will do for those
-            extra = np.repeat(later, k), np.tile(np.arange(k), len(later)), np.zeros(k * len(later))
-            asked, points, values = map(np.append, (asked[kept], points[kept], values[kept]), extra)
-        counts_points = k_counts != "rows" or k == 1 or search.copies.max() == 1
-        is_exact = estimated.are_counts and counts_points
-        if k_counts == "rows" or is_exact or threads > 1:  # the limits were only rough
-            order = np.argsort(values)
-            asked, points, values = asked[order], points[order], values[order]
-            ascending = ragged.as_rows(asked, values, count, spare=np.inf)
-            limits, _ = shortlists.reach(ascending, k, k_counts, *estimated[1:3])
-            near = values <= limits[asked]
-            asked, points = asked[near], points[near]
-        listed = ragged.as_rows(asked, points if self.order is None else self.order[points], count)
-        if is_exact:  # mismatches were counted, so the list holds no row too many
-            return shortlists.listed(search, queries, listed)
-        return shortlists.cut(search, queries, listed, k, k_counts)
+    def shortlist(self, request: Request) -> Shortlist:
+        found = []
+        waiting = np.arange(request.count)
+        for estimator in self.estimators:
+            is_done = np.zeros(len(waiting), dtype=bool)
+            for part in slices(len(waiting), self._queries_at_once()):
+                some = request.of_queries(waiting[part])
+                shortlist, is_done[part] = self._sift(estimator.estimate(some.queries), some)
+                found.append(shortlist.renumbered(waiting[part]))
+            waiting = waiting[~is_done]
+        return joined(found)
 
-    def _visit(self, estimated: Any, k: int, k_counts: str, tiles: list[slice]) -> Any:
-        """Find pairs of a query and a point that may be its neighbor, and their estimates."""
-        count, found, held = len(estimated.error), [], 0
-        limits, proof = np.full(count, np.inf), np.full((count, k), np.inf)
-        floors = np.array([estimated.floor(tile) if estimated.floor else -limits for tile in tiles])
-        # Each query starts with its most promising tile, and may then skip many of the others.
-        is_home = np.arange(len(tiles))[:, None] == floors.argmin(axis=0)
-        for is_due, (tile, floor) in zip([*is_home, *~is_home], cycle(enumerate(floors))):
-            if len(asked := np.flatnonzero(is_due & (floor <= limits))) == 0:
-                continue
-            table = estimated.table(tiles[tile], asked if len(asked) < count else slice(None))
-            # Taking minima is far quicker than sorting, so only each group's nearest is sorted.
-            depth = min(isqrt(self.count // k), len(table) // (2 * k), GROUP) or 1
-            layers = table.reshape(gcd(2 ** (depth.bit_length() - 1), len(table)), -1)
-            minima = coarse = layers.min(axis=0).reshape(-1, len(asked))
-            if k_counts == "rows" and (fold := len(minima) // (4 * k)) > 1:
-                coarse = minima[: 4 * k * fold].reshape(fold, 4 * k, -1).min(axis=0)
-            hit = np.flatnonzero(coarse.min(axis=0) <= limits[asked])
-            own, kind = asked[hit], np.promote_types(table.dtype, np.float32)
-            ascending = np.sort(np.hstack([proof[own], coarse.T[hit]], dtype=kind))
-            slack = estimated.error[own], estimated.fraction
-            limits[own], proof[own] = shortlists.reach(ascending, k, k_counts, *slack)
+    def _queries_at_once(self) -> int:
+        """Each table reads all points again. So the more numbers they hold, the larger it is."""
+        numbers_per_point = self.points.values.size // self.points.count
+        worth_the_reading = min(8 * numbers_per_point, 512)
+        cells = np.clip(worth_the_reading * self.points.count, SMALL_TABLE, LARGEST_TABLE)
+        return int(cells) // self.points.count
 
-            limit = np.nextafter(limits[asked].astype(kind), kind.type(np.inf))
-            groups = np.flatnonzero(minima <= limit)
-            group, query = np.divmod(groups, len(asked))
-            cells = layers.take(groups, axis=1)
-            near = np.flatnonzero(cells <= limit[query])
-            blocks.check_room(count, held := held + len(near) // 2)
-            layer, pair = np.divmod(near, len(groups))
-            points = tiles[tile].start + layer * len(minima) + group[pair]
-            found.append((asked[query[pair]], points, cells.take(near).astype(kind)))
-            del table, layers, minima, coarse  # so that the next table reuses this memory
-        asked, points, values = map(np.concatenate, zip(*found, strict=True))
-        kept = values <= limits[asked]
-        return asked[kept], points[kept], values[kept]
+    def _sift(self, estimates: Estimates, request: Request) -> tuple[Shortlist, Array]:
+        """List the points that may be neighbors, and mark the queries for which that was done.
+
+        A very long list means either that the estimates are too rough, or that many points
+        truly tie. In the first case the query is left for a finer estimator.
+        """
+        table, k = estimates.table, request.k
+        rounding = self.points.metric.most_rounding(request.queries)
+
+        # Taking minima is far quicker than sorting. So deal the points into groups, and take
+        # the k-th among the groups' minima. The true k-th estimate cannot be larger than that.
+        groups = _dealt_into_groups(table, k)
+        minima = groups.min(axis=0)
+        kth = estimates.kth(minima, k, request.k_counts, rounding)
+        if np.isinf(kth).any():  # the minima hold too few different distances
+            kth = estimates.kth(table, k, request.k_counts, rounding)
+            kth = np.minimum(kth, table.max(axis=0))
+        limit = estimates.limit(kth, rounding)
+
+        is_long = (minima <= limit).sum(axis=0) > _longest_list(len(minima), k)
+        is_long |= limit == np.inf
+        limit[is_long] = -np.inf  # so that none of their points are listed here
+        query, point = _points_within(limit, table, groups, minima)
+        found = [pairs(query, point, self.points)]
+
+        is_crowded = is_long & estimates.is_precise(kth)
+        if is_crowded.any():
+            crowded = np.flatnonzero(is_crowded)
+            shortlist = self.crowds.shortlist(
+                estimates.of_queries(crowded), request.of_queries(crowded), kth[crowded]
+            )
+            found.append(shortlist.renumbered(crowded))
+        return joined(found), is_crowded | ~is_long
+
+
+def _longest_list(group_count: int, k: int) -> int:
+    """If more groups than this are near, a second look costs less than measuring their points."""
+    return max(group_count // 2, 2 * k)
+
+
+def _members_in_a_group(point_count: int, k: int) -> int:
+    """Larger groups leave fewer minima to sort, but more points to look at afterward."""
+    return max(isqrt(point_count // (4 * k)), 1)
+
+
+def _dealt_into_groups(table: Array, k: int) -> Array:
+    """The estimates by member, group and query. Points are dealt like cards, and a few are left."""
+    point_count, query_count = table.shape
+    members = _members_in_a_group(point_count, k)
+    group_count = point_count // members
+    return table[: members * group_count].reshape(members, group_count, query_count)
+
+
+def _points_within(limit: Array, table: Array, groups: Array, minima: Array) -> tuple[Array, Array]:
+    """Pairs of a query and a point within its limit. Groups beyond it are not looked into."""
+    members, group_count, query_count = groups.shape
+    group, query = np.divmod(np.flatnonzero(minima <= limit), query_count)
+    is_near = groups[:, group, query] <= limit[query]
+    member, pair = np.divmod(np.flatnonzero(is_near), len(query))
+    point = member * group_count + group[pair]
+
+    dealt = members * group_count
+    leftover, its_query = np.nonzero(table[dealt:] <= limit)
+    return np.append(query[pair], its_query), np.append(point, dealt + leftover)

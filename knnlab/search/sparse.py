@@ -1,52 +1,69 @@
-"""Estimate distances between sparse rows, from only the columns that both have."""
+"""Estimate distances between sparse rows, from only the columns that both rows have."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from sklearn.utils.extmath import safe_sparse_dot
 
 from knnlab.core.metric import EPSILON
-from knnlab.core.sparse_rows import row_sums
+from knnlab.core.points import Points
+from knnlab.core.ragged import slices_by_cost
+from knnlab.core.sparse_metrics import sums_of_powers
 from knnlab.core.table import Array
-from knnlab.search.blocks import MOST_CELLS, slices
-from knnlab.search.measuring import width
-from knnlab.search.shortlists import Estimates
+from knnlab.search.estimates import Estimates
+
+MOST_MEETINGS = 2**18  # of a stored number with a query's number, that are held at once
 
 
-def estimate(metric: Any, points: Any, queries: Any) -> Estimates:
-    """Rows with no column in common are their two sizes apart. Shared columns take some off."""
-    by_column, sizes = queries.T.tocsr(), row_sums(queries, np.abs(queries.data) ** metric.power)
-    # The few columns that most pairs share are quicker in a dense product.
-    some = points[:: 1 + points.shape[0] // 2000]
-    pairs = np.bincount(some.indices, minlength=some.shape[1]) * np.diff(by_column.indptr)
-    common = np.flatnonzero(pairs > some.shape[0] * len(sizes) / 200)[: 500 * (metric.power == 2)]
-    dense = np.vstack([-2 * by_column[common].toarray(), np.ones(len(sizes)), sizes])
-    by_column.data[np.isin(by_column.tocoo().row, common)] = 0
-    by_column.eliminate_zeros()
+class SharedColumns:
+    """A row's size is Σ |x|^power. Two rows with no column in common are their two sizes apart.
 
-    def table(tile: slice, _: Any) -> Array:
-        x = points[tile]
-        own = row_sums(x, np.abs(x.data) ** metric.power)
-        sums = np.column_stack([x[:, common].toarray(), own, np.ones(len(own))]) @ dense
-        if metric.power == 1:
-            return sums + _savings(x, by_column)
-        rare = (x @ by_column).tocoo()
-        sums.reshape(-1)[rare.row * len(sizes) + rare.col] -= 2 * rare.data
-        return sums
+    Each column that they share changes that by |x - q|^power - |x|^power - |q|^power.
+    """
 
-    rounding = 8 * EPSILON * (width(points) + width(queries) + 64)
-    return Estimates(table, 3 * rounding * sizes + 1e-300, rounding)
+    def __init__(self, points: Points) -> None:
+        self.values: Any = points.values
+        self.power = points.metric.power
 
+    @cached_property
+    def sizes(self) -> Array:
+        return sums_of_powers(self.values, self.power)
 
-def _savings(points: Any, by_column: Any) -> Array:
-    """Under Manhattan, |q - x| - |q| - |x| added up over the shared columns."""
-    count, sums = points.shape[0], []
-    shared = np.diff(by_column.indptr)[points.indices].sum()
-    for part in slices(count, count * MOST_CELLS // (8 * shared + 1)):
-        x = points[part]
-        met = by_column[x.indices]  # a row for each number in x
-        own = np.repeat(x.data, np.diff(met.indptr))
-        terms = np.abs(met.data - own) - np.abs(met.data) - np.abs(own)
-        cells = terms, met.indices, met.indptr[x.indptr]
-        sums.append(csr_array(cells, shape=(x.shape[0], met.shape[1])).toarray())
-    return np.vstack(sums)
+    @cached_property
+    def longest(self) -> int:
+        return np.diff(self.values.indptr).max()
+
+    def estimate(self, queries: Any) -> Estimates:
+        by_column = queries.T.tocsr()
+        if self.power == 2:  # then the change is -2xq
+            table = safe_sparse_dot(self.values, -2 * by_column, dense_output=True)
+        else:
+            table = self._manhattan_changes(by_column)
+        query_sizes = sums_of_powers(queries, self.power)
+        table += self.sizes[:, None]
+        table += query_sizes
+
+        # As in `Products`, but a sum has no more terms than the rows have numbers.
+        share = (self.longest + np.diff(queries.indptr).max() + 8) * 2 * EPSILON
+        return Estimates(table, 4 * share * query_sizes, share, self.power)
+
+    def _manhattan_changes(self, by_column: Any) -> Array:
+        """`by_column` holds the queries, with a row per column and a column per query."""
+        point_count, query_count = self.values.shape[0], by_column.shape[1]
+        queries_with_column = np.diff(by_column.indptr)
+        meetings = self.values.astype(bool) @ queries_with_column
+
+        changes = np.empty((point_count, query_count))
+        for part in slices_by_cost(meetings, MOST_MEETINGS):
+            some = self.values[part]
+            # `met` has a row for each stored number x, with the queries' numbers q in its column.
+            met = by_column[some.indices]
+            x = np.repeat(some.data, np.diff(met.indptr))
+            terms = np.abs(x - met.data) - np.abs(x) - np.abs(met.data)
+            # Join the rows that belong to one point. `toarray` adds up the terms in each cell.
+            row_starts = met.indptr[some.indptr]
+            shape = some.shape[0], query_count
+            changes[part] = csr_array((terms, met.indices, row_starts), shape=shape).toarray()
+        return changes

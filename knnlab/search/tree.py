@@ -1,44 +1,64 @@
 """In a few dimensions, SciPy's k-d tree rules out most points without measuring them."""
 
-from typing import Any
-
 import numpy as np
-from scipy.spatial import cKDTree
+from scipy.spatial import KDTree
 
-from knnlab.core.neighbors import Neighbors
-from knnlab.core.table import Array
-from knnlab.search.blocks import check_room
-from knnlab.search.shortlists import cut, reach
+from knnlab.core.points import Points
+from knnlab.search.estimates import Estimates
+from knnlab.search.shortlist import Index, Request, Shortlist, joined, pairs
+
+MOST_DIMENSIONS = 12
+MOST_TIES = 500  # points beyond the k-th; with more, a scan is quicker
+
+
+def suits_a_tree(points: Points, k: int) -> bool:
+    """To beat a scan, a tree needs twice the points for each added dimension."""
+    indexes, dimensions = points.metric.indexes, points.values.shape[1]
+    if "tree" not in indexes or dimensions > MOST_DIMENSIONS:
+        return False
+    scan_is_quick = bool(indexes & {"products", "differences"})
+    fewest_points = (100 if scan_is_quick else 4) * 2**dimensions
+    return points.count >= max(fewest_points, 10 * k)
 
 
 class Tree:
-    block_size = 8192
+    def __init__(self, points: Points, scan: Index) -> None:
+        """`scan` takes the queries that have a gap, or very many ties."""
+        self.points = points
+        self.scan = scan
+        coordinates = points.values * points.metric.stretch
+        leaf_size = max(16, 4 * coordinates.shape[1])
+        # A tree that is neither balanced nor compact is built much sooner, and is as quick to ask.
+        self.tree = KDTree(coordinates, leaf_size, compact_nodes=False, balanced_tree=False)
 
-    @staticmethod
-    def suits(search: Any, k: int) -> bool:
-        """A tree needs twice the points for each added dimension, and powers that stay finite."""
-        (count, dimensions), power = search.points.shape, search.metric.power
-        least = 100 if power in (1, 2, np.inf) else 4  # other powers make a scan slow
-        enough = count >= max(least * 2**dimensions, 10 * k)
-        return enough and (1 <= power <= 4 or power == np.inf)
+    def shortlist(self, request: Request) -> Shortlist:
+        found = []
+        is_complete = np.isfinite(request.queries).all(axis=1)
+        is_done = np.zeros(request.count, dtype=bool)
+        waiting = np.flatnonzero(is_complete)
+        length = request.k + 1
+        while len(waiting) and length <= min(request.k + MOST_TIES, self.points.count):
+            shortlist, is_done[waiting] = self._look_up(request.of_queries(waiting), length)
+            found.append(shortlist.renumbered(waiting))
+            waiting = waiting[~is_done[waiting]]
+            length = request.k + 8 * (length - request.k)
 
-    def __init__(self, metric: Any, points: Array) -> None:
-        self.metric, leaf = metric, max(16, 4 * points.shape[1])
-        stretched = points if (metric.stretch == 1).all() else points * metric.stretch
-        self.tree = cKDTree(stretched, leaf, balanced_tree=False, compact_nodes=False)
+        rest = np.flatnonzero(~is_done)
+        if len(rest):
+            found.append(self.scan.shortlist(request.of_queries(rest)).renumbered(rest))
+        return joined(found)
 
-    def nearest(self, search: Any, queries: Array, k: int, k_counts: str) -> Neighbors:
-        where, error = queries * self.metric.stretch, self.metric.most_rounding(queries)
-        waiting, listed = np.arange(len(queries)), np.empty((len(queries), 0), dtype=np.intp)
-        while len(waiting):
-            width = min(max(k + 1, 3 * listed.shape[1]), self.tree.n)
-            check_room(len(queries), len(queries) * width)
-            found = self.tree.query(where[waiting], width, p=self.metric.power)
-            distances, points = (part.reshape(-1, width) for part in found)
-            limits, _ = reach(distances, k, k_counts, error[waiting], 1e-12)
-            points[distances > limits[:, None]] = -1
-            listed = np.hstack([listed, np.full((len(listed), width - listed.shape[1]), -1)])
-            listed[waiting] = points
-            # If the last point found may still tie with the k-th, so may the next one.
-            waiting = waiting[(points[:, -1] >= 0) & (width < self.tree.n)]
-        return cut(search, queries, listed, k, k_counts)
+    def _look_up(self, request: Request, length: int) -> tuple[Shortlist, np.ndarray]:
+        """Take the `length` nearest points, and mark the queries for which those are enough."""
+        metric = self.points.metric
+        coordinates = request.queries * metric.stretch
+        distances, nearest = self.tree.query(coordinates, length, p=metric.power)
+
+        rounding = metric.most_rounding(request.queries)  # this also covers that of the coordinates
+        estimates = Estimates(distances.T, error=rounding, share=1e-12)
+        kth = estimates.kth(estimates.table, request.k, request.k_counts, rounding)
+        is_near = distances <= estimates.limit(kth, rounding)[:, None]
+
+        is_done = ~is_near[:, -1]  # if the last point may be a neighbor, so may the next one
+        query, column = np.nonzero(is_near & is_done[:, None])
+        return pairs(query, nearest[query, column], self.points), is_done

@@ -42,8 +42,14 @@ class LocalLine(NeighborCurve):
         reach, overhang = np.append(x, self.query[0]), 0.04 * self.data.span
         ends = np.array([reach.min() - overhang, reach.max() + overhang])
         # The estimator's own fit, asked for its height at both ends with the same neighbors.
-        both_x, both_y, both_weights = (np.stack([values, values]) for values in (x, y, weights))
-        heights = line_heights(ends[:, None], both_x[:, None], both_y, both_weights, np.ones(1))
+        heights = line_heights(
+            at=ends[:, None],
+            x=np.tile(x, (1, 2)),
+            y=np.tile(y, 2),
+            weights=np.tile(weights, 2),
+            lengths=np.full(2, len(x)),
+            stretch=np.ones(1),
+        )
         regression.curve(self.top, ends, heights, LINE_STYLE)
         if np.ptp(x[weights > 0]) == 0:
             slope = "A slope needs weight in two places, so the line is level."

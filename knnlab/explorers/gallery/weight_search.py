@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from knnlab import tuning
-from knnlab.core.model import NeighborModel
 from knnlab.core.table import Array
 from knnlab.explorers import controls
 from knnlab.explorers.frame import Explorer
+from knnlab.model import NeighborModel
 from knnlab.plots import landscape
 from knnlab.plots.picture import panels
 from knnlab.predictors import KNNClassifier

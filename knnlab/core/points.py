@@ -1,0 +1,55 @@
+"""The training rows in the form in which they are measured."""
+
+from functools import cached_property
+
+import numpy as np
+
+from knnlab.core.duplicates import distinct_rows
+from knnlab.core.measuring import measure_pairs
+from knnlab.core.metric import Metric
+from knnlab.core.ragged import Groups
+from knnlab.core.table import Array
+from knnlab.core.training import Training
+
+
+class Points:
+    """A point is a training row. If many rows repeat, all copies of a row become one point.
+
+    The points stand in the order in which their rows first occur.
+    """
+
+    def __init__(self, metric: Metric, training: Training) -> None:
+        self.metric = metric
+        self.training = training
+        self.row_count = len(training.targets)
+        self.has_classes = training.classes is not None
+
+        placed = metric.place(training.rows)
+        self.values = metric.points(placed)
+        classes = training.targets if self.has_classes else None
+        self.first_row, self.point_of_row = distinct_rows(self.values, classes)
+        self.count = len(self.first_row)
+        if self.count < self.row_count:
+            self.values = self.values[self.first_row]
+
+        self.copies = np.bincount(self.point_of_row).astype(float)
+        if self.has_classes:
+            self.targets = training.targets[self.first_row]
+        else:
+            self.targets = np.bincount(self.point_of_row, training.targets) / self.copies
+
+    def measure(self, queries: Array, query: Array, point: Array) -> Array:
+        """The distance within each pair of a query and a point, both given by position."""
+        return measure_pairs(self.metric.distance, (queries, query), (self.values, point))
+
+    def as_queries(self, point: Array) -> Array:
+        """Some of the points, in the form that a query has."""
+        return self.metric.place(self.training.rows[self.first_row[point]])
+
+    @cached_property
+    def rows_by_point(self) -> Groups:
+        return Groups(self.point_of_row)
+
+    @cached_property
+    def points_by_class(self) -> Groups:
+        return Groups(self.targets)

@@ -1,0 +1,71 @@
+"""Thousands of points may tie, as they do after an unseen category or a rare word.
+
+They need not be listed and measured one by one. It is enough to know their distance, and how
+many rows of each class they hold. Such points are called a crowd here.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from knnlab.core.neighbors import NO_ROW
+from knnlab.core.points import Points
+from knnlab.core.table import Array
+from knnlab.search.estimates import Estimates
+from knnlab.search.shortlist import Request, Shortlist, joined, pairs
+
+
+class Crowds:
+    def __init__(self, points: Points) -> None:
+        self.points = points
+
+    def shortlist(self, estimates: Estimates, request: Request, kth: Array) -> Shortlist:
+        """List the points up to each query's k-th estimate, and pool most of those that equal it."""
+        table, metric = estimates.table, self.points.metric
+        rounding = metric.most_rounding(request.queries)
+        is_listed = table <= estimates.limit(kth, rounding)
+
+        found = []
+        if request.may_pool:
+            is_pooled = table >= kth * (1 - metric.looseness / 2)
+            is_pooled &= table <= kth * (1 + metric.looseness / 2)
+            self._spare_those_needed_by_name(is_pooled, request)
+            is_listed &= ~is_pooled
+            found.append(self._pools(is_pooled))
+        point, query = np.divmod(np.flatnonzero(is_listed), request.count)
+        return joined([pairs(query, point, self.points), *found])
+
+    def _spare_those_needed_by_name(self, is_pooled: Array, request: Request) -> None:
+        """`kneighbors` names the first k points, and a row that is left out must be found."""
+        queries = np.arange(request.count)
+        by_query = is_pooled.T.copy()
+        for _ in range(request.k):
+            first = by_query.argmax(axis=1)
+            by_query[queries, first] = False
+            is_pooled[first, queries] = False
+
+        leaves_out = request.left_out != NO_ROW
+        own_point = self.points.point_of_row[request.left_out[leaves_out]]
+        is_pooled[own_point, leaves_out] = False
+
+    def _pools(self, is_pooled: Array) -> Shortlist:
+        """An entry for each class in each crowd. The crowd's first point is measured for all."""
+        points = self.points
+        if points.has_classes:
+            rows_of_class = self._copies_by_class @ is_pooled
+            target, query = np.nonzero(rows_of_class)
+            copies = rows_of_class[target, query].astype(float)
+        else:
+            rows, sums = np.stack([points.copies, points.copies * points.targets]) @ is_pooled
+            query = np.flatnonzero(rows)
+            copies = rows[query]
+            target = sums[query] / copies
+        return Shortlist(query, is_pooled.argmax(axis=0)[query], copies, target)
+
+    @cached_property
+    def _copies_by_class(self) -> Any:
+        """A sparse table with a row per class and a column per point."""
+        cells = self.points.targets, np.arange(self.points.count)
+        return csr_array((self.points.copies.astype(np.int32), cells))
