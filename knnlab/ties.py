@@ -27,7 +27,7 @@ class Referee:
         self._sorted_classes: dict[int, list[tuple]] = {}
 
     def winners(self, leading: Array, neighbors: Neighbors, query: Array) -> Array:
-        """The winner of each vote. `leading` marks its best classes, and `query` says whose it is."""
+        """The winner of each vote, given its leading classes and the query that it is about."""
         winner = leading.argmax(axis=1)
         if np.count_nonzero(leading) == len(leading):
             return winner

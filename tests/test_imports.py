@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -12,11 +13,12 @@ import knnlab
 PACKAGE = Path(knnlab.__file__).parent
 # A part may import itself and those before it.
 ORDER = [
-    *("core", "feature_weights", "metrics", "kernels", "search", "cv", "predictors"),
+    *("core", "feature_weights", "metrics", "kernels", "search", "ties", "model", "each_k"),
+    *("predictors", "cv"),
     *("tuning", "prototypes", "sequences", "datasets", "study", "plots", "explorers", "exercises"),
     *("stills", "reminder", "jupyter", "classroom", "cli", "__main__"),
 ]
-PREDICTING = ORDER[: ORDER.index("cv")]
+FORMULAS = ORDER[: ORDER.index("search")]  # these use each other, but no file goes in a circle
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]
 
 
@@ -42,9 +44,22 @@ def test_imports_point_one_way():
         for name in imported(path):
             if name.startswith("knnlab."):
                 target = homes.get(name.split(".")[1], name).split(".")[1]
-                if {target, part_of(path)} <= set(PREDICTING):
+                if {target, part_of(path)} <= set(FORMULAS):
                     continue
                 assert ORDER.index(target) <= ORDER.index(part_of(path)), f"{path} imports {name}"
+
+
+def test_no_import_goes_in_a_circle():
+    def module_name(path):
+        return ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+    paths = {module_name(path).removesuffix(".__init__"): path for path in MODULES}
+    uses = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in imported(path)}
+        for module, path in paths.items()
+        if not module.startswith("knnlab.study")
+    }
+    assert set(TopologicalSorter(uses).static_order()) >= set(uses)
 
 
 @pytest.mark.parametrize(

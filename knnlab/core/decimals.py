@@ -9,7 +9,7 @@ FIRST_LOOK = 50  # rows
 
 
 def restore_decimals(numbers: Array) -> Array:
-    """Widen float32 numbers to float64. Each becomes the short decimal that it stands for, if any."""
+    """Widen float32 numbers to float64. Each becomes the decimal that it stands for, if any."""
     rounded = _rounded(numbers)
     return np.where(rounded.astype(np.float32) == numbers, rounded, numbers)
 

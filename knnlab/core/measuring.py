@@ -9,7 +9,7 @@ from scipy.sparse import issparse
 from knnlab.core.ragged import slices, slices_by_cost
 from knnlab.core.table import Array
 
-CACHE = 2**16  # numbers
+CACHE = 2**17  # numbers
 SHORT_ROW = 16  # columns
 
 Formula = Callable[..., Array]

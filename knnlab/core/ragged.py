@@ -20,7 +20,9 @@ def owners(lengths: Array) -> Array:
 
 def order_by_owner(owner: Array) -> Array:
     """The order that brings each owner's items together, and keeps them in their sequence."""
-    smallest_type = np.min_scalar_type(owner.max())  # NumPy sorts short integers much faster
+    smallest_type = np.min_scalar_type(
+        owner.max(initial=0)
+    )  # NumPy sorts short integers much faster
     return np.argsort(owner.astype(smallest_type), kind="stable")
 
 

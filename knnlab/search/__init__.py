@@ -29,7 +29,7 @@ WORTH_THREADS = 20_000_000  # steps of arithmetic
 
 # The size of a block.
 MOST_QUERIES = 2048
-USUAL_ENTRIES = 2**16  # queries × k; arrays of this length stay in the processor's cache
+USUAL_ENTRIES = 2**20  # queries × k; long arrays spare the threads from waiting for each other
 MOST_ENTRIES = 2**23  # if a query could have an entry for every point, or for every class
 
 
@@ -136,12 +136,13 @@ class Search:
     def _everyone(self, request: Request) -> Neighbors:
         """When every row is a neighbor, there is nothing to search for."""
         points, count = self.points, request.count
+        table = points.metric.table(request.queries, points.values)
         everyone = Neighbors(
             queries=request.queries,
             left_out=request.left_out,
             query=np.repeat(np.arange(count), points.count),
             point=np.tile(np.arange(points.count), count),
-            distance=points.metric.table(request.queries, points.values).astype(float).ravel(),
+            distance=np.asarray(table, dtype=float).ravel(),
             copies=np.tile(points.copies, count),
             target=np.tile(points.targets, count),
         )

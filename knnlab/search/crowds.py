@@ -22,7 +22,7 @@ class Crowds:
         self.points = points
 
     def shortlist(self, estimates: Estimates, request: Request, kth: Array) -> Shortlist:
-        """List the points up to each query's k-th estimate, and pool most of those that equal it."""
+        """List the points up to each query's k-th estimate, and pool those that equal it."""
         table, metric = estimates.table, self.points.metric
         rounding = metric.most_rounding(request.queries)
         is_listed = table <= estimates.limit(kth, rounding)

@@ -10,6 +10,7 @@ from knnlab.core.metric import EPSILON
 from knnlab.core.points import Points
 from knnlab.core.ragged import slices
 from knnlab.core.table import Array
+from knnlab.search import blocks
 from knnlab.search.estimates import Estimates, Estimator
 
 SCIPY_NAMES = {1: "cityblock", 2: "euclidean", np.inf: "chebyshev"}
@@ -73,12 +74,16 @@ class Products:
         """Each point as (x, x², 1)."""
         values = self.coordinates.points.values
         rows = np.empty((len(values), self.coordinates.width + 2), dtype=self.dtype)
-        with np.errstate(over="ignore"):  # `is_usable` looks for that
-            for part in slices(len(values), CACHE // values.shape[1]):
-                x = self.coordinates.of(values[part])
-                rows[part, :-2] = x
-                rows[part, -2] = np.einsum("ij,ij->i", x, x)
-        rows[:, -1] = 1
+
+        @np.errstate(over="ignore")  # `is_usable` looks for that
+        def convert(part: slice) -> None:
+            x = self.coordinates.of(values[part])
+            rows[part, :-2] = x
+            rows[part, -2] = np.einsum("ij,ij->i", x, x)
+            rows[part, -1] = 1
+
+        parts = slices(len(values), CACHE // values.shape[1])
+        blocks.in_threads(convert, parts, blocks.allowed_threads() if len(parts) > 8 else 1)
         return rows
 
     @cached_property
@@ -98,7 +103,7 @@ class Products:
         if not self.is_usable or squares.max() > self.too_large or share > 0.1:
             nothing_known = np.zeros((len(self.stored), len(q)), dtype=self.dtype)
             return Estimates(nothing_known, np.full(len(q), np.inf), share=0, power=2)
-        asked = np.column_stack([-2 * q, np.ones(len(q)), squares]).astype(self.dtype)
+        asked = np.hstack([-2 * q, np.ones((len(q), 1)), squares[:, None]], dtype=self.dtype)
         return Estimates(self.stored @ asked.T, error, share, power=2)
 
 

@@ -64,16 +64,16 @@ class Scan:
         is_long |= limit == np.inf
         limit[is_long] = -np.inf  # so that none of their points are listed here
         query, point = _points_within(limit, table, groups, minima)
-        found = [pairs(query, point, self.points)]
+        shortlist = pairs(query, point, self.points)
 
         is_crowded = is_long & estimates.is_precise(kth)
         if is_crowded.any():
             crowded = np.flatnonzero(is_crowded)
-            shortlist = self.crowds.shortlist(
+            theirs = self.crowds.shortlist(
                 estimates.of_queries(crowded), request.of_queries(crowded), kth[crowded]
             )
-            found.append(shortlist.renumbered(crowded))
-        return joined(found), is_crowded | ~is_long
+            shortlist = joined([shortlist, theirs.renumbered(crowded)])
+        return shortlist, is_crowded | ~is_long
 
 
 def _longest_list(group_count: int, k: int) -> int:

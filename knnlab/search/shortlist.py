@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from knnlab.core.points import Points
+from knnlab.core.ragged import order_by_owner
 from knnlab.core.table import Array
 
 
@@ -53,7 +54,7 @@ def pairs(query: Array, point: Array, points: Points) -> Shortlist:
 def joined(shortlists: list[Shortlist]) -> Shortlist:
     """All the entries in one shortlist, with those of each query together."""
     query = np.concatenate([each.query for each in shortlists])
-    order = np.argsort(query, kind="stable")
+    order = order_by_owner(query)
     return Shortlist(
         query=query[order],
         point=np.concatenate([each.point for each in shortlists])[order],
