@@ -1,17 +1,17 @@
 """Call a learner's function without letting it disturb the notebook or the next call."""
 
 import dis
-import sys
 import traceback
 import warnings
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
-from types import FrameType
 from typing import Any
+
+from knnlab.exercises.borrowing import borrowed_name
 
 EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
@@ -21,7 +21,7 @@ class Attempt:
     value: Any = None
     error: str = ""
     printed: str = ""
-    borrowed: str = ""  # a function of the library that it should have done without
+    borrowed: str = ""  # what it took from a library, but should have done without
 
 
 def attempt(
@@ -29,36 +29,14 @@ def attempt(
 ) -> Attempt:
     printed = StringIO()
     try:
-        with (
-            redirect_stdout(printed),
-            warnings.catch_warnings(action="ignore"),
-            _library_calls(without) as borrowed,
-        ):
+        with redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
             value = function(*deepcopy(arguments))
             if isinstance(value, Iterator):
                 value = list(islice(value, 100_000))
     except (Exception, SystemExit) as error:
         return Attempt(error=_described(error, function), printed=printed.getvalue())
-    return Attempt(value, "", printed.getvalue(), min(borrowed, default=""))
-
-
-@contextmanager
-def _library_calls(names: Collection[str]) -> Iterator[set[str]]:
-    """Note which of the library's functions with these names run, under whatever alias."""
-    called: set[str] = set()
-
-    def note(frame: FrameType, event: str, _: Any) -> None:
-        if event == "call" and frame.f_code.co_name in names:
-            package, _, module = frame.f_globals.get("__name__", "").partition(".")
-            if package == "knnlab" and not module.startswith("exercises"):
-                called.add(frame.f_code.co_name)
-
-    before = sys.getprofile()
-    sys.setprofile(note if names else before)
-    try:
-        yield called
-    finally:
-        sys.setprofile(before)
+    borrowed = borrowed_name(function, without) if without else ""
+    return Attempt(value, "", printed.getvalue(), borrowed)
 
 
 def is_blank(answer: Any) -> bool:

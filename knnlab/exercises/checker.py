@@ -16,6 +16,7 @@ from knnlab.exercises.attempt import Attempt, attempt, is_blank
 from knnlab.exercises.comparing import has_gap, how_it_differs, is_only_rounded, plain, same, shown
 from knnlab.exercises.display import Markdown, show_source
 from knnlab.exercises.result import Result
+from knnlab.exercises.time_limit import TooSlow, time_limit
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
@@ -25,8 +26,13 @@ BLANK = Result("not attempted", "Replace the `...` with your answer, then run th
 UNFINISHED = Result(
     "not yet", "A `...` is still in your answer. Replace it with the missing value."
 )
+SECONDS = 3  # for one call of a learner's function
+ENDLESS = (
+    f"Your function was still running after {SECONDS} seconds, so it was stopped. "
+    "Does a loop in it never end for this input?"
+)
 BORROWED = (
-    "That uses the library's `{}`, which does the whole job. It is the right tool after this "
+    "That uses a library's `{}`, which does the whole job. It is the right tool after this "
     "exercise. Here, write the steps yourself, so that you know what it does."
 )
 
@@ -78,12 +84,12 @@ class Exercise(Task):
     points: int = 2
     # Where several results are right: a test of (result, *arguments), instead of equality.
     accepts: Callable[..., bool] | None = None
-    # Names of library functions that do the whole job. One with the exercise's name always does.
+    # Functions, classes or methods of any library that would do the whole job.
     without: Sequence[str] = ()
 
     @property
     def refused(self) -> set[str]:
-        return {self.name, *self.without}
+        return {f"knnlab.{self.name}", *self.without}
 
     def check(self, answer: Any, seed: int = 0) -> Result:
         if is_blank(answer):
@@ -92,9 +98,18 @@ class Exercise(Task):
             message = f"Pass the function itself, with no brackets after it: `check({self.name})`."
             return Result("not yet", message)
         cases = self.cases(seed)
-        tries = ([attempt(answer, case, self.refused) for case in form] for form in forms(cases))
+        started: list[Arguments] = []
+
+        def timed_attempt(case: Arguments) -> Attempt:
+            started.append(case)
+            with time_limit(SECONDS):
+                return attempt(answer, case, self.refused)
+
+        tries = ([timed_attempt(case) for case in form] for form in forms(cases))
         try:
             return self.judge(cases, tries)
+        except TooSlow:
+            return Result("not yet", ENDLESS, {"given": self._described(started[-1])})
         except KeyboardInterrupt:
             return Result("not yet", "You stopped the check. Does a loop in your code never end?")
 
@@ -137,12 +152,13 @@ class Exercise(Task):
                 return False
         return True
 
+    def _described(self, case: Arguments) -> str:
+        named = zip(inspect.signature(self.right).parameters, case, strict=False)
+        return "\n".join(f"{name} = {shown(value)}" for name, value in named)
+
     def _report(self, case: Arguments, expected: Any, made: Attempt, mistake: str) -> Result:
-        names = inspect.signature(self.right).parameters
-        given = "\n".join(
-            f"{name} = {shown(value)}" for name, value in zip(names, case, strict=False)
-        )
-        evidence = {"given": given, "for example" if self.accepts else "expected": shown(expected)}
+        evidence = {"given": self._described(case)}
+        evidence["for example" if self.accepts else "expected"] = shown(expected)
         if made.error:
             message, evidence["raised"] = "Your function stopped with an error.", made.error
         else:
