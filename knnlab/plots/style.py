@@ -19,6 +19,7 @@ INK, MUTED, FAINT = "#1A1A1A", "#767676", "#D9D9D9"
 # For column names and values in scripts that the default font lacks.
 OTHER_SCRIPTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _installed = {font.name for font in fontManager.ttflist}
+FONTS = ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in _installed)]
 
 mpl.rcParams.update(
     {
@@ -28,7 +29,7 @@ mpl.rcParams.update(
         "axes.spines.top": False,
         "axes.titlelocation": "left",
         "axes.titlesize": 10,
-        "font.family": ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in _installed)],
+        "font.family": FONTS,
         "legend.frameon": False,
         "xtick.labelsize": 9,
         "ytick.labelsize": 9,
@@ -74,6 +75,23 @@ def decimals(span: float) -> int:
 def rounded(value: float, span: float) -> str:
     """Write a number with the decimals that matter on an axis this long."""
     return f"{value:z.{decimals(span)}f}"
+
+
+def percent(share: float, places: int = 0) -> str:
+    """Write a share in percent. Only all reads as 100%, and only none reads as 0%.
+
+    A share that would be rounded to one of those gets one more decimal. If that is still too
+    few, it is written as in ">99.9%".
+    """
+    for shown in (places, places + 1):
+        text = f"{share:.{shown}%}"
+        number = float(text.removesuffix("%"))
+        if number not in (0, 100) or not 0 < share < 1:
+            return text
+    smallest = 10**-shown
+    if number == 0:
+        return f"<{smallest:.{shown}f}%"
+    return f">{100 - smallest:.{shown}f}%"
 
 
 def in_full(value: float, span: float) -> str:

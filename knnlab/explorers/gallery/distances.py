@@ -12,7 +12,7 @@ from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import balls, charts, plane
 from knnlab.plots.picture import panels
-from knnlab.plots.style import INK, MUTED, color
+from knnlab.plots.style import INK, MUTED, color, percent
 from knnlab.predictors import KNNClassifier
 
 POWERS = {"1": 1.0, "1.5": 1.5, "2": 2.0, "3": 3.0, "∞": np.inf}
@@ -68,7 +68,8 @@ class UnitsAndP(Explorer):
     def draw_scene(self) -> None:
         self.data.set_up(self.map, true_distances=False)
         balls.set_up_unit_ball(self.ball)
-        charts.bar_rows(self.shares, self.data.frame.columns, 1.15, letters=charts.BESIDE_A_MAP)
+        room = 1.55  # for a full bar, and a text as long as ">99.9%" after it
+        charts.bar_rows(self.shares, self.data.frame.columns, room, letters=charts.BESIDE_A_MAP)
         self.shares.set(xticks=[], title="Share of distances")
 
     def draw(self) -> str:
@@ -86,7 +87,7 @@ class UnitsAndP(Explorer):
         plane.points(self.map, data.xy[rows], data.labels[rows], size + 2, markeredgecolor=INK)
         plane.query_mark(self.map, self.query, color(winner))
         balls.ball(self.ball, p)
-        charts.bar_lengths(self.shares, shares, MUTED, [f"{share:.0%}" for share in shares])
+        charts.bar_lengths(self.shares, shares, MUTED, [percent(share) for share in shares])
 
         metric = NAMES.get(p, f"Minkowski (p = {p:g})")
         tie = f" {len(rows)} rows are equally near, and all vote." if len(rows) > 1 else ""
