@@ -15,9 +15,16 @@ from knnlab.explorers.answers import Poll
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.word_table import Reading, Unreadable, WordTable
 from knnlab.plots import mismatches
+from knnlab.plots.stand_ins import StandIns
 from knnlab.predictors import KNNClassifier
 
 SIZE = (820, 340)
+
+
+def _stand_ins(reading: Reading) -> StandIns:
+    """For the letters of the query's name and values that cannot be drawn."""
+    name, values = reading.query.index[0], reading.query.to_numpy(na_value="?")[0]
+    return StandIns("".join([name, *values]))
 
 
 class Listing(Poll):
@@ -27,8 +34,11 @@ class Listing(Poll):
         labels = reading.y.to_numpy()
         super().__init__(model.fit(reading.X, labels), reading.query, labels)
         rows = reading.X.iloc[self.rows[: mismatches.ROWS]]
-        self.names, self.values = rows.index.to_numpy(), rows.to_numpy(na_value="?")
-        self.word, self.asked = reading.query.index[0], reading.query.to_numpy(na_value="?")[0]
+        as_drawn = np.vectorize(_stand_ins(reading).replace, otypes=[object])
+        self.names = as_drawn(rows.index)
+        self.values = as_drawn(rows.to_numpy(na_value="?"))
+        self.word = as_drawn(reading.query.index)[0]
+        self.asked = as_drawn(reading.query.to_numpy(na_value="?"))[0]
         self.differs = np.array([metrics.differences(r, self.asked) > 0 for r in rows.to_numpy()])
 
 
@@ -59,7 +69,7 @@ class WordExplorer(Explorer):
             reading = self.read(self["word"])
         except Unreadable as advice:
             return str(advice)
-        return self.draw_word(reading) + reading.note
+        return self.draw_word(reading) + reading.note + _stand_ins(reading).note()
 
     def draw_word(self, reading: Reading) -> str:
         raise NotImplementedError

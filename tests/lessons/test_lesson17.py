@@ -25,7 +25,7 @@ def test_arrow_keys_move_by_one_cell_and_new_words_start_at_the_last():
     assert explorer.query.tolist() == [4, 5]
     assert "the empty word takes 0 edits" in explorer.press(0, 0).caption
     assert explorer.set(b="").caption.startswith("From “stone” to the empty word takes 5 edits.")
-    assert "room for 12 letters" in explorer.set(b="x" * 13).caption
+    assert "room for 20 letters" in explorer.set(b="x" * 21).caption
     assert "takes 0 edits" in explorer.set(a="cafe\u0301 ", b="caf\u00e9").caption
 
 

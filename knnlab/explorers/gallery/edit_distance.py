@@ -13,9 +13,11 @@ from knnlab.explorers import controls
 from knnlab.explorers.frame import Explorer
 from knnlab.plots import edits
 from knnlab.plots.picture import panels
+from knnlab.plots.stand_ins import StandIns
 from knnlab.sequences import Cell
 
-LONGEST = 12  # letters
+ROOMS = (7, 12, 16, 20)  # the sizes of the table, in letters
+LONGEST = ROOMS[-1]
 
 
 def edit_distance(a: str = "stone", b: str = "tones") -> Explorer:
@@ -73,10 +75,12 @@ class EditDistance(Explorer):
             return f"The table has room for {LONGEST} letters. Type shorter words."
         (j, i), table = self.query.tolist(), sequences.edit_table(a, b)
         path, moves = sequences.edit_path(a[:i], b[:j]), sequences.edit_moves(table, a, b, (i, j))
-        edits.table(self.table, a, b, table, path)
+        stand_ins = StandIns(a + b)
+        drawn_a, drawn_b = stand_ins.replace(a), stand_ins.replace(b)
+        edits.table(self.table, drawn_a, drawn_b, table, path)
         edits.rings(self.table, moves)
-        steps = ["start", *(_move(a, b, *step) for step in pairwise(path))]
-        words = [b[:column] + a[row:i] for row, column in path]
+        steps = ["start", *(_move(drawn_a, drawn_b, *step) for step in pairwise(path))]
+        words = [drawn_b[:column] + drawn_a[row:i] for row, column in path]
         edits.listing(self.listing, steps, words, [table[cell] for cell in path])
         count = f"{table[i, j]} edit{'s' * int(table[i, j] != 1)}"
         summary = f"From {_quoted(a[:i])} to {_quoted(b[:j])} takes {count}."
@@ -85,11 +89,14 @@ class EditDistance(Explorer):
             f"{table[row, column]} + {total - table[row, column]} = {total}."
             for (row, column), total in moves.items()
         ]
-        return " ".join([summary, *ways, "The framed cell takes the smallest." * (len(ways) > 1)])
+        if len(ways) > 1:
+            ways.append("The framed cell takes the smallest.")
+        return " ".join([summary, *ways]) + stand_ins.note()
 
     def _room(self) -> int:
         """The letters that the table has room for. It changes seldom, so that typing is calm."""
-        return 7 if max(map(len, self.words())) <= 7 else LONGEST
+        letters = max(map(len, self.words()))
+        return next((room for room in ROOMS if room >= letters), LONGEST)
 
 
 _SIDES = {(1, 1): "From the upper left", (1, 0): "From above", (0, 1): "From the left"}

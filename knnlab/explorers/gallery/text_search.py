@@ -1,7 +1,9 @@
 """One query, with its nearest definitions by shared words and by meaning side by side."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from math import hypot, log
 from typing import Any
 
 import numpy as np
@@ -15,8 +17,10 @@ from knnlab.explorers.frame import Explorer
 from knnlab.plots import search_results
 from knnlab.plots.picture import panels
 from knnlab.plots.search_results import ROWS, Found
+from knnlab.plots.stand_ins import StandIns
 
 Encode = Callable[[str], Array]
+MOST_NAMED = 5  # of the unknown words, in a caption
 
 
 def text_search(query: str = "someone who fixes teeth") -> Explorer:
@@ -39,7 +43,6 @@ class TextSearch(Explorer):
         self.texts, self.encoder = datasets.definitions()[0], encoder
         self.embeddings = datasets.definition_embeddings().to_numpy()
         self.ready, self.wanted = datasets.query_embeddings(), datasets.descriptions()
-        self.words_of = TfidfVectorizer().build_analyzer()
         (self.ax,) = panels(size=(820, 395))
         super().__init__(
             self.ax,
@@ -58,12 +61,21 @@ class TextSearch(Explorer):
         query = self["query"].strip()
         if not query:
             return "Type a word or a sentence into the box."
-        search_results.query_line(self.ax, query)
-        return f"By shared words, {self._by_words(query)}. By meaning, {self._by_meaning(query)}."
+        stand_ins = StandIns(query)
+        search_results.query_line(self.ax, stand_ins.replace(query))
+        found = f"By shared words, {self._by_words(query)}. By meaning, {self._by_meaning(query)}."
+        return self._unknown_note(query) + found + stand_ins.note()
+
+    def _unknown_note(self, query: str) -> str:
+        unknown = [f"“{word}”" for word in _bags(self["idf"]).unknown_words(query)]
+        if not unknown:
+            return ""
+        if len(unknown) > MOST_NAMED:
+            unknown[MOST_NAMED:] = ["some other words of the query"]
+        return f"No definition uses {' or '.join(unknown)}. "
 
     def _by_words(self, query: str) -> str:
-        vectorizer, rows = _word_rows(self["idf"])
-        similarities = rows @ vectorizer.transform([query]).toarray()[0]
+        similarities = _bags(self["idf"]).similarities(query)
         if not similarities.any():
             search_results.message(self.ax, 0, "No definition shares a word with this query.")
             return "nothing is found"
@@ -96,14 +108,51 @@ class TextSearch(Explorer):
         return f"{first}, and “{wanted}” is {place}"
 
     def _shared(self, query: str, text: str) -> str:
-        shared = [
-            word for word in dict.fromkeys(self.words_of(text)) if word in self.words_of(query)
-        ]
+        """A long note is cut short, so the words that say the most come first."""
+        shared = _bags(self["idf"]).shared_words(query, text)
         return f"shares: {', '.join(shared)}" if shared else "shares no word"
 
 
+class BagsOfWords:
+    """Texts as rows of word counts, with or without IDF weights."""
+
+    def __init__(self, texts: Any, idf: bool) -> None:
+        vectorizer = TfidfVectorizer(use_idf=idf)
+        self.rows = vectorizer.fit_transform(texts)  # each has length 1
+        self.words_of, self.columns = vectorizer.build_analyzer(), vectorizer.vocabulary_
+        self.texts_with = Counter(word for text in texts for word in set(self.words_of(text)))
+        self.idf = idf
+
+    def weight(self, word: str) -> float:
+        """scikit-learn's IDF, which is also defined for a word that is in no text."""
+        if not self.idf:
+            return 1
+        n = self.rows.shape[0]
+        return 1 + log((1 + n) / (1 + self.texts_with[word]))
+
+    def similarities(self, query: str) -> Array:
+        """The cosine similarity of each text to the query.
+
+        An unknown word adds nothing to a dot product, but it does add to the query's length.
+        """
+        counts = Counter(self.words_of(query))
+        values = {word: count * self.weight(word) for word, count in counts.items()}
+        length = hypot(*values.values())
+        row = np.zeros(len(self.columns))
+        for word, value in values.items():
+            if word in self.columns:
+                row[self.columns[word]] = value / length
+        return self.rows @ row
+
+    def unknown_words(self, query: str) -> list[str]:
+        return [word for word in dict.fromkeys(self.words_of(query)) if word not in self.columns]
+
+    def shared_words(self, query: str, text: str) -> list[str]:
+        """The words that both have, the rarest first."""
+        shared = set(self.words_of(query)) & set(self.words_of(text))
+        return sorted(shared, key=lambda word: (self.texts_with[word], word))
+
+
 @cache
-def _word_rows(idf: bool) -> tuple[TfidfVectorizer, Any]:
-    """A vectorizer that is fitted to the definitions, and their rows, which have length 1."""
-    vectorizer = TfidfVectorizer(use_idf=idf)
-    return vectorizer, vectorizer.fit_transform(datasets.definitions()[0])
+def _bags(idf: bool) -> BagsOfWords:
+    return BagsOfWords(datasets.definitions()[0], idf)
