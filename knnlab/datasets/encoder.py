@@ -1,5 +1,8 @@
 """From a typed sentence to its embedding. This needs the extra "embeddings", and one download."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from knnlab.core.table import Array
@@ -59,4 +62,20 @@ def _fetch(file: str) -> str:
     if not hub.try_to_load_from_cache(MODEL, file, revision=REVISION):
         # With no network this fails at once, where the download would keep trying for minutes.
         hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, file, revision=REVISION), timeout=PATIENCE)
-    return hub.hf_hub_download(MODEL, file, revision=REVISION)
+        print(f"Downloading {file}. This is needed only once.", flush=True)
+    with _without_progress_bars():
+        return hub.hf_hub_download(MODEL, file, revision=REVISION)
+
+
+@contextmanager
+def _without_progress_bars() -> Iterator[None]:
+    """A progress bar is a widget. In a reopened notebook, it would read "model not found"."""
+    from huggingface_hub import utils
+
+    were_shown = not utils.are_progress_bars_disabled()
+    utils.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if were_shown:
+            utils.enable_progress_bars()
