@@ -18,7 +18,7 @@ from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import plane
 from knnlab.plots.labels import Labels
 from knnlab.plots.picture import panels
-from knnlab.plots.style import INK, MUTED, literal
+from knnlab.plots.style import INK, MUTED, shortened
 from knnlab.predictors import KNNClassifier
 
 FACTORS = (1, 1.5, 2, 3, 4, 5, 7, 10)
@@ -53,12 +53,13 @@ class TwoOrders(Explorer):
         self.box, self.grid = plane.limits(self.shown), plane.grid(self.shown).to_numpy()
         self.proper = self._normalized_by(training.xy)
         self.leaky = cache(self._normalized_first)
-        axes = panels(2, 2, size=(820, 410), height_ratios=[6, 1], sharey="row")
-        self.maps, self.rulers = axes[:2], axes[2:]
+        axes = panels(2, 3, size=(820, 410), height_ratios=[6, 1, 1], sharey="row")
+        self.maps = axes[:2]
+        self.rulers = axes[2::2], axes[3::2]  # under each map, one for each column
         names = {name: column for column, name in enumerate(training.frame.columns)}
         super().__init__(
             axes[0],
-            alt="Two maps of the predictions for test rows, each above the range that it uses.",
+            alt="Two maps of the predictions for test rows, each above the ranges that it uses.",
             column=controls.choice("The star's", names, 1),
             factor=controls.slider("is multiplied by", FACTORS, 1),
         )
@@ -69,33 +70,36 @@ class TwoOrders(Explorer):
     def draw_scene(self) -> None:
         column = self["column"]
         reach = np.vstack([self.shown, self.star, self._star(column, FACTORS[-1])])
-        for ax, ruler, title in zip(self.maps, self.rulers, TITLES, strict=True):
+        for ax, rulers, title in zip(self.maps, self.rulers, TITLES, strict=True):
             plane.set_up(ax, self.shown, equal=False)
             ax.set_title(title)
-            ruler.set(xlim=plane.limits(reach)[:, column], ylim=(-1, 2), yticks=[])
-            ruler.set_xlabel(
-                f"the star, and the range of {literal(self.shown.columns[column], 24)}"
-            )
-            ruler.locator_params(axis="x", nbins=4)
-            ruler.spines["left"].set_visible(False)
+            for ruler, ends in zip(rulers, plane.limits(reach).T, strict=True):
+                ruler.set(xlim=ends, ylim=(-0.8, 2.2))
+                ruler.set_axis_off()
         self.maps[1].set_ylabel("")
         plane.class_legend(self.maps[0], list(self.training.classes))
 
     def draw(self) -> str:
         column, factor = self["column"], self["factor"]
-        value = self._star(column, factor)[column]
+        star, names = self._star(column, factor), self.shown.columns
         leaky = self.leaky(column, factor)
         changed = leaky.predicted != self.proper.predicted
+        is_wider = (leaky.ranges != self.proper.ranges).any(axis=0)
         circle: dict[str, Any] = {"marker": "o", "markersize": 13, "markerfacecolor": "none"}
-        for ax, ruler, outcome in zip(self.maps, self.rulers, (self.proper, leaky), strict=True):
+        for ax, rulers, outcome in zip(self.maps, self.rulers, (self.proper, leaky), strict=True):
             plane.shade(ax, self.box, outcome.regions)
             plane.points(ax, self.others, outcome.predicted, 6)
             ax.add_artist(Line2D(*self.others[changed].T, linestyle="", color=INK, **circle))
-            draw_range(ruler, *outcome.ranges[:, column])
-            plane.query_mark(ruler, (value, 0))
+            for j, ruler in enumerate(rulers):
+                draw_range(ruler, names[j], outcome.ranges[:, j], bold=bool(is_wider[j]))
+                plane.query_mark(ruler, (star[j], 0))
+        cause = "Both maps use the same ranges."
+        if is_wider.any():
+            widened = " and of ".join(map(str, names[is_wider]))
+            cause = f"The test rows widen the range of {widened}."
         return (
-            f"The star's {self.shown.columns[column]} is {value:,g}. The two maps disagree on "
-            f"{changed.sum()} of the other {len(changed)} test rows (circled)."
+            f"The star's {names[column]} is {star[column]:,g}. The two maps disagree on "
+            f"{changed.sum()} of the other {len(changed)} test rows (circled). {cause}"
         )
 
     def _star(self, column: int, factor: float) -> Array:
@@ -113,6 +117,8 @@ class TwoOrders(Explorer):
         return Outcome(np.array([scaler.data_min_, scaler.data_max_]), regions, said)
 
 
-def draw_range(ax: Axes, low: float, high: float) -> None:
+def draw_range(ax: Axes, name: str, ends: Array, bold: bool) -> None:
+    low, high = ends
     ax.add_artist(Line2D([low, high], [0, 0], color=MUTED, linewidth=7, solid_capstyle="butt"))
-    ax.add_artist(Labels((ax.get_xlim()[0], 1.5), [f"{low:,g} to {high:,g}"], centered=False))
+    text = f"{shortened(name, 24)}: {low:,g} to {high:,g}"
+    ax.add_artist(Labels((ax.get_xlim()[0], 1.7), [text], bold=bold, centered=False))
