@@ -20,6 +20,8 @@ FEW_CLASSES = 32  # up to this many, a running total for each takes little memor
 
 def answer(model: NeighborModel, X: Any, ks: Iterable[int | None]) -> Array:
     """Predict a number, or a position in `classes_`, for each k (down) and row of X (across)."""
+    if not isinstance(ks, Iterable):
+        raise ValueError(f"Give a list of values for k, such as [{ks!r}] or range(1, 51).")
     queries = model.read_queries(X)
     warn_of_empty_windows(model.count_empty_windows(queries), queries.shape[0])
     return predict(model, queries, ks)
@@ -53,7 +55,8 @@ def _from_the_widest(model: Any, widest: Neighbors, ks: Array) -> Array:
     """A prediction per query (down) and k (across), given the neighbors for the largest k."""
     if len(ks) == 1:
         return _weigh_and_decide(model, widest)[:, None]
-    place = places(widest, model.points_, model.k_counts)
+    # The search has let all of these in, though a near tie may look otherwise in the shorter list.
+    place = np.minimum(places(widest, model.points_, model.k_counts), ks[-1])
     has_totals = len(model.classes_) <= FEW_CLASSES if is_classifier(model) else model.degree == 0
     if has_totals and formula_of(model.weights) in (kernels.uniform, kernels.inverse):
         return _from_running_totals(model, widest, place, ks)

@@ -74,6 +74,7 @@ class NeighborModel(BaseEstimator):
                 raise ValueError(unknown_keyword(name, keywords))
         return super().set_params(**settings)
 
+    @explains_unknown_keywords
     def fit(self, X: Any, y: Any) -> Self:
         """Store a copy of the rows, and learn the ranges, weights and tables of the metric."""
         return self.store(self.read_training(X, y))
@@ -195,6 +196,7 @@ class NeighborModel(BaseEstimator):
 
         return int(self.search_.in_blocks(is_empty, count, 1, has_few_entries=True).sum())
 
+    @explains_unknown_keywords
     def kneighbors(self, X: Any = None, n_neighbors: int | None = None) -> tuple[Array, Array]:
         """The distances and positions of the nearest training rows: k, or as many as asked for.
 

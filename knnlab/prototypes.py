@@ -38,7 +38,7 @@ def edit(model: KNNClassifier, X: Any, y: Any) -> Array:
     if not is_unchanged(judge):  # only its own `predict` knows how a subclass votes
         _refuse_distances(judge)
         table = pd.Series(X) if is_list_of_texts(X) else as_table(X, allow_sparse=True)
-        return np.flatnonzero([_is_right_without(row, judge, table) for row in every])
+        return np.flatnonzero([_is_right_without(row, judge, table) for row in every.tolist()])
     queries = metric.place(training.rows)
 
     def ask_the_others(rows: Array) -> Array:

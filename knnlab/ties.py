@@ -79,7 +79,7 @@ class Referee:
 
         winner = tied.argmax(axis=1)
         for vote in _undecided(tied):
-            labels = np.flatnonzero(tied[vote])
+            labels = np.flatnonzero(tied[vote]).tolist()
             contents = [self._sorted_class(label, left_out[vote]) for label in labels]
             winner[vote] = labels[contents.index(min(contents))]
         return winner
@@ -87,7 +87,9 @@ class Referee:
     def _narrowed(self, tied: Array, neighbors: Neighbors) -> Array:
         """Find the first place where the tied classes do not have equally many members.
 
-        Keep the classes that have the most there, and do the same again with those.
+        Keep the classes that have the most there, and do the same again with those. Say that
+        A, B and C are tied, and the places hold ABC, then AB, then B. The first place decides
+        nothing, the second drops C, and the third drops A.
         """
         tied = tied.copy()
         # A "stop" is one place in one query's list. The stops are numbered in that order.
@@ -99,7 +101,7 @@ class Referee:
         stop, label = np.divmod(cells, tied.shape[1])
         query = neighbors.query[stop]
         members = np.bincount(cell, neighbors.copies)
-        while True:
+        while True:  # Each round drops at least one class, for each query that can be decided.
             counted = members * tied[query, label]
             most = np.zeros(len(place))
             np.maximum.at(most, stop, counted)
@@ -134,4 +136,4 @@ class Referee:
 
 def _undecided(tied: Array) -> Array:
     """The positions of the votes that more than one class can still win."""
-    return np.flatnonzero(np.einsum("vc->v", tied, dtype=int) > 1)
+    return np.flatnonzero(tied.sum(axis=1) > 1)

@@ -196,3 +196,30 @@ def test_mvdm_needs_memory_in_proportion_to_the_table():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100e6
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_nearly_parallel_rows_give_one_answer_for_each_k(seed):
+    random = np.random.default_rng(seed)
+    X, Q = np.split(2000 + random.integers(1, 5, (130, 3)) / 10, [30])
+    each = [KNNRegressor(k, metric="cosine").fit(X, range(30)).predict(Q) for k in (2, 5)]
+    together = KNNRegressor(metric="cosine").fit(X, range(30)).predict_each_k(Q, [2, 5])
+    assert together == pytest.approx(np.array(each))
+
+
+def test_many_tiny_steps_do_not_add_up_to_a_tie():
+    distances = [1 + np.arange(40) * 5e-10]
+    model = KNNRegressor(1, metric="precomputed").fit(1 - np.eye(40), range(40))
+    assert model.predict(distances) == 0
+    assert model.predict_each_k(distances, [1, 40]).tolist() == [[0], [19.5]]
+
+
+def test_a_huge_target_does_not_reach_its_own_prediction():
+    X, y = np.repeat(np.arange(500.0), 2)[:, None], np.append(1e17, np.ones(999))
+    model = KNNRegressor(1, metric="euclidean").fit(X, y)
+    assert model.find(X[:1], 1, "rows", left_out=np.array([0])).target.tolist() == [1]
+
+
+def test_float32_rows_in_a_list_keep_their_ties():
+    model = KNNRegressor(1).fit(list(np.float32([[36.6], [36.8]])), [0, 1])
+    assert model.predict(list(np.float32([[36.7]]))) == 0.5

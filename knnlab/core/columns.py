@@ -60,7 +60,8 @@ class Columns:
     def refuse_numbers_as_text(self, table: Any) -> None:
         """As categories, "8.9" would be as far from "9.0" as from "120.5", without any sign."""
         for j, codes in self.codes.items():
-            texts = [value for value in codes if isinstance(value, str)]
+            values = [each.decode("latin-1") if isinstance(each, bytes) else each for each in codes]
+            texts = [value for value in values if isinstance(value, str)]
             numbers = [text for text in texts if NUMBER.fullmatch(text)]
             decimals = [text for text in numbers if "." in text or "," in text]
             is_declared = decimals and table.dtypes.iloc[j] == "category"
@@ -69,7 +70,8 @@ class Columns:
                 raise ValueError(
                     f"Column {name!r} holds numbers written as text, such as {decimals[0]!r}. "
                     "Put X in a DataFrame, and say what they mean. For numbers, use "
-                    f"X[{name!r}] = pd.to_numeric(X[{name!r}]), or load the file with read_table. "
+                    f"X[{name!r}] = pd.to_numeric(X[{name!r}]). If they have decimal commas or "
+                    "gaps, load the file with knnlab.read_table instead. "
                     f'For categories, use X[{name!r}] = X[{name!r}].astype("category").'
                 )
 

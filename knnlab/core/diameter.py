@@ -3,6 +3,7 @@
 import numpy as np
 
 from knnlab.core.measuring import CACHE, measure_pairs
+from knnlab.core.metric import ARITHMETIC
 from knnlab.core.neighbors import Neighbors
 from knnlab.core.points import Points
 from knnlab.core.ragged import slices
@@ -36,11 +37,13 @@ def diameter(point: Array, copies: Array, points: Points) -> float:
         point, copies = point[is_outer], copies[is_outer]
 
     values, widest = points.values[point], 0.0
-    for part in slices(len(point), 16 * CACHE // len(point)):
+    for part in slices(len(point), CACHE // len(point)):
         table = points.metric.table(points.as_queries(point[part]), values)
         # A row is no pair with itself. With its copy it is, and their gaps set them apart.
         is_itself = (point[part, None] == point) & (copies == 1)
         widest = max(widest, np.where(is_itself, 0, table).max())
+        if widest >= points.metric.widest * (1 - ARITHMETIC):
+            break
     return widest
 
 

@@ -12,7 +12,7 @@ from knnlab.core.table import Array
 CACHE = 2**17  # numbers
 SHORT_ROW = 16  # columns
 
-Formula = Callable[..., Array]
+Formula = Callable[..., Any]
 
 
 def measure_pairs(formula: Formula, *sides: tuple[Any, Array]) -> Array:
@@ -23,7 +23,7 @@ def measure_pairs(formula: Formula, *sides: tuple[Any, Array]) -> Array:
     first_table, first_rows = sides[0]
     results = np.empty(len(first_rows))
     if issparse(first_table):
-        stored_numbers = sum(np.diff(table.indptr)[rows] for table, rows in sides)
+        stored_numbers = np.sum([np.diff(table.indptr)[rows] for table, rows in sides], axis=0)
         for part in slices_by_cost(stored_numbers, 16 * CACHE):  # SciPy is slow to start on a part
             results[part] = formula(*[table[rows[part]] for table, rows in sides])
     else:

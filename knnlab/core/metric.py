@@ -11,6 +11,7 @@ from knnlab.core.table import Array
 from knnlab.core.training import Training
 
 EPSILON = 2.0**-52  # the gap between 1 and the next float
+ARITHMETIC = 64 * EPSILON  # the share of a distance that a formula's own steps may be off by
 # A scaler or a subtracted mean leaves rounding in the numbers that their size no longer shows.
 # 36.8 - 36.7 is off by 1e-13 of itself, and 12345.68 - 12345.67 by 1e-10.
 EARLIER_ROUNDING = 1e-9
@@ -39,8 +40,9 @@ class Metric:
     # "shared columns". They all need rows to be in the order of Σ (stretch · δ)^power.
     indexes: frozenset[str] = frozenset()
     power: float = 1
-    # Distances that differ by this share of themselves always tie. See also `rounding`.
+    # Distances that differ by this share of themselves tie. See also `rounding`.
     looseness = EARLIER_ROUNDING
+    widest = np.inf  # no two training rows are farther apart than this
 
     def __init__(self, training: Training, weights: Array, settings: dict[str, Any]) -> None:
         self.weights = weights
@@ -107,7 +109,7 @@ class Metric:
 class SumOfPowers(Metric):
     """Raises each feature's difference δ to a power, and adds the results."""
 
-    looseness = 64 * EPSILON
+    looseness = ARITHMETIC
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         # w · δ^p is (factor · δ)^p. Chebyshev's largest w · δ has no power.

@@ -9,7 +9,7 @@ from rapidfuzz.process import cdist
 
 from knnlab import metrics
 from knnlab.core.columns import gaps_last
-from knnlab.core.metric import EARLIER_ROUNDING, EPSILON, Metric, SumOfPowers
+from knnlab.core.metric import EPSILON, Metric, SumOfPowers
 from knnlab.core.sparse_metrics import SPARSE_METRICS
 from knnlab.core.table import Array
 from knnlab.core.training import Training
@@ -82,9 +82,7 @@ class Cosine(SumOfPowers):
 
     def rounding(self, x: Array, a: Array, b: Array) -> Array:
         # Rounding moves a direction by a little, and 1 - cos by that much times the chord.
-        chord = metrics.euclidean(x, a)
-        earlier = EARLIER_ROUNDING * np.minimum(chord, metrics.euclidean(a, b))
-        return (8 * EPSILON + earlier) * chord
+        return 8 * EPSILON * metrics.euclidean(x, a)
 
     def most_rounding(self, queries: Array) -> Array:
         return np.full(len(queries), metrics.PARALLEL)
@@ -98,6 +96,7 @@ class Mixed(SumOfPowers):
     power = 2
     takes = {"numbers", "categories", "gaps"}
     indexes = frozenset({"tree", "products"})
+    largest_category_delta = 1.0
 
     def scaling(self, asked: str | None) -> str:
         return "range"
@@ -113,6 +112,9 @@ class Mixed(SumOfPowers):
             self.value_counts[j] = count
             if not uses.all():
                 self.absent[j] = np.flatnonzero(uses == 0)
+
+        largest_deltas = np.where(self.categorical, self.largest_category_delta, 1)
+        self.widest = float(self.combine(largest_deltas))
 
         if self.categorical.any() or self.has_gaps(training.rows):
             self.indexes -= {"tree"}
@@ -173,6 +175,7 @@ class Mvdm(Overlap):
     name = "mvdm"
     formula = metrics.mvdm  # type: ignore[assignment]
     needs_classes = True
+    largest_category_delta = metrics.LARGEST_VALUE_DIFFERENCE
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
         super().learn(training, settings)

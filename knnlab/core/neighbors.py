@@ -20,7 +20,7 @@ class Neighbors:
         query = [0, 0, 1, 1, 1]
         point = [7, 3, 3, 9, 4]
 
-    A query's entries stand together, in no special order, and every query has at least one.
+    So `query` never decreases. Every query has at least one entry, and its entries are not sorted.
     """
 
     # One item for each query:
@@ -35,9 +35,13 @@ class Neighbors:
     target: Array  # the class of those rows, or the mean of their numbers
 
     @property
+    def query_count(self) -> int:
+        return self.queries.shape[0]
+
+    @property
     def starts(self) -> Array:
         """The position of each query's first entry."""
-        return np.searchsorted(self.query, np.arange(len(self.left_out)))
+        return np.searchsorted(self.query, np.arange(self.query_count))
 
     @property
     def lengths(self) -> Array:
@@ -46,7 +50,7 @@ class Neighbors:
 
     def sums(self, values: Array) -> Array:
         """Given a value for each entry, the sum for each query."""
-        return np.add.reduceat(values, self.starts)
+        return np.add.reduceat(values, self.starts)  # adds up from each start to the next
 
     def smallest(self, values: Array) -> Array:
         """Given a value for each entry, the smallest for each query."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from knnlab.core.measuring import measure_pairs
-from knnlab.core.metric import MOST_LOOSENESS
+from knnlab.core.metric import ARITHMETIC, MOST_LOOSENESS
 from knnlab.core.neighbors import Neighbors
 from knnlab.core.points import Points
 from knnlab.core.ragged import order_by_owner
@@ -64,4 +64,11 @@ def _line_up(neighbors: Neighbors, points: Points) -> tuple[Array, Array]:
         (points.values, point[unsure]),
     ]
     starts_a_place[unsure] = step[unsure] > measure_pairs(metric.rounding, *sides_to_compare)
+
+    # Many small steps in a row can add up to more than rounding explains. That is no tie.
+    tie = starts_a_place.cumsum() - 1
+    span = np.maximum.reduceat(distance, np.flatnonzero(starts_a_place)) - distance[starts_a_place]
+    is_too_long = span > most_rounding[starts_a_place] / 2
+    if is_too_long.any():
+        starts_a_place |= is_too_long[tie] & (np.diff(distance, prepend=0) > ARITHMETIC * distance)
     return order, starts_a_place

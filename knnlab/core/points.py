@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from knnlab.core.duplicates import distinct_rows
 from knnlab.core.measuring import measure_pairs
@@ -45,6 +46,19 @@ class Points:
     def as_queries(self, point: Array) -> Array:
         """Some of the points, in the form that a query has."""
         return self.metric.place(self.training.rows[self.first_row[point]])
+
+    @cached_property
+    def mean_of_other_copies(self) -> Array:
+        """For each row, the mean target of its point without that row. With no copies it is 0."""
+
+        def sums_before(targets: Array, point: Array) -> Array:
+            so_far = pd.Series(targets).groupby(point).cumsum()
+            return so_far.groupby(point).shift(fill_value=0).to_numpy()
+
+        # Subtracting a huge target from the point's sum would lose the digits of the others.
+        targets, point = self.training.targets, self.point_of_row
+        sums = sums_before(targets, point) + sums_before(targets[::-1], point[::-1])[::-1]
+        return sums / np.maximum(self.copies[point] - 1, 1)
 
     @cached_property
     def rows_by_point(self) -> Groups:

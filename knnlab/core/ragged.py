@@ -20,10 +20,14 @@ def owners(lengths: Array) -> Array:
 
 def order_by_owner(owner: Array) -> Array:
     """The order that brings each owner's items together, and keeps them in their sequence."""
-    smallest_type = np.min_scalar_type(
-        owner.max(initial=0)
-    )  # NumPy sorts short integers much faster
+    # NumPy sorts short integers much faster.
+    smallest_type = np.min_scalar_type(owner.max(initial=0))
     return np.argsort(owner.astype(smallest_type), kind="stable")
+
+
+def marked_cells(marks: Array) -> tuple[Array, Array]:
+    """The row and the column of each True in a table. It is `np.nonzero`, but far quicker."""
+    return np.divmod(np.flatnonzero(marks), marks.shape[1])
 
 
 def slices(count: int, size: int) -> list[slice]:

@@ -26,6 +26,9 @@ OUR_WAYS = {
     "algorithm": "The model chooses its own index, and every index gives the same answers.",
     "leaf_size": "The model chooses its own index, and every index gives the same answers.",
     "n_jobs": "A large prediction uses several threads by itself.",
+    "return_distance": "kneighbors always gives both. For the rows alone, take its [1].",
+    "sample_weight": "Every row has one vote. To give a row more, repeat it in X and y.",
+    "scoring": "cross_validate always gives the share misclassified, or the mean squared error.",
     "metric_params": "Pass a function of two rows as the metric, or use p and feature_weights.",
 }
 
@@ -33,21 +36,21 @@ OUR_WAYS = {
 def unknown_keyword(name: str, keywords: list[str]) -> str:
     """The message for a keyword that the model does not have."""
     advice = OUR_WAYS.get(name, f"Use one of {', '.join(keywords)}.")
-    return f"This model has no keyword {name!r}. {advice}"
+    return f"There is no keyword {name!r}. {advice}"
 
 
-def explains_unknown_keywords(init: Callable[..., None]) -> Callable[..., None]:
-    """Wrap an `__init__`. It cannot take `**others` itself, as scikit-learn reads its signature."""
-    keywords = list(inspect.signature(init).parameters)[1:]
+def explains_unknown_keywords(method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a method. It cannot take `**others` itself, as scikit-learn reads its signature."""
+    keywords = list(inspect.signature(method).parameters)[1:]
 
-    @wraps(init)
-    def checked_init(self: Any, *values: Any, **settings: Any) -> None:
+    @wraps(method)
+    def checked(self: Any, *values: Any, **settings: Any) -> Any:
         for name in settings:
             if name not in keywords:
                 raise TypeError(unknown_keyword(name, keywords))
-        init(self, *values, **settings)
+        return method(self, *values, **settings)
 
-    return checked_init
+    return checked
 
 
 def check_settings(settings: dict[str, Any], columns: Columns, has_classes: bool) -> None:

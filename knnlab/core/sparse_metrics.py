@@ -9,6 +9,7 @@ from knnlab import metrics
 from knnlab.core.measuring import measure_pairs
 from knnlab.core.metric import Metric
 from knnlab.core.table import Array
+from knnlab.core.training import Training
 
 
 def with_numbers(rows: Any, numbers: Array) -> Any:
@@ -56,6 +57,10 @@ class SparseCosine(SparseMetric):
 
     name = "cosine"
     power = 2
+
+    def learn(self, training: Training, settings: dict[str, Any]) -> None:
+        if (training.rows.data >= 0).all():  # as counts are; no angle is then over 90 degrees
+            self.widest = 1
 
     def place(self, rows: Any) -> Any:
         rows = super().place(rows)

@@ -71,7 +71,10 @@ def _from_rows(rows: Any) -> Array:
     # Left to itself, numpy would turn the row [1.5, "red"] into two strings, and True into 1.
     cells = np.array(rows, dtype=object)
     numbers = infer_dtype(cells.ravel(), skipna=False) in NUMBERS
-    return cells.astype(float) if numbers else cells
+    if not numbers:
+        return cells
+    natural = np.array(rows)  # float32 numbers keep their type, as `decimals.py` needs
+    return natural if natural.dtype == np.float32 else cells.astype(float)
 
 
 def is_categorical(column: pd.Series) -> bool:

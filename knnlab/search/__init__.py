@@ -1,7 +1,11 @@
 """Find the neighbors, quickly. Nothing in this package changes an answer, only how soon it comes.
 
-An index draws up a shortlist that is sure to hold every neighbor. The metric's formula measures
-those points, and the rule in `core/places.py` says which of them are the k nearest.
+An index is a way to find candidates. It draws up a shortlist that is sure to hold every neighbor.
+The metric's formula measures those, and the rule in `core/places.py` says which are the k nearest.
+A point is a training row together with its identical copies. A gap is a missing value.
+
+Read `shortlist.py` next, and then the three indexes: `line.py`, `tree.py` and `scan.py`. The scan
+rests on `estimates.py`, on the estimators that `estimators.py` lists, and on `crowds.py`.
 """
 
 from collections.abc import Callable
@@ -26,15 +30,18 @@ from knnlab.search.tree import Tree, suits_a_tree
 WORTH_ESTIMATING = 30_000  # queries × stored numbers
 WORTH_A_TREE = 100  # queries
 WORTH_THREADS = 20_000_000  # steps of arithmetic
+# A query takes a step for each stored number, and about this many more:
+STEPS_FOR_A_POINT = 16
+STEPS_FOR_A_NEIGHBOR = 500
 
 # The size of a block.
 MOST_QUERIES = 2048
-USUAL_ENTRIES = 2**20  # queries × k; long arrays spare the threads from waiting for each other
-MOST_ENTRIES = 2**23  # if a query could have an entry for every point, or for every class
+USUAL_ENTRIES = 2**20  # queries × k; NumPy lets other threads run only during long operations
+MOST_ENTRIES = 2**22  # if a query could have an entry for every point, or for every class
 
 
 class Search:
-    """The one door to the indexes. Each index is built when it is first needed."""
+    """Chooses an index for each request. An index is built when it is first needed."""
 
     def __init__(self, points: Points) -> None:
         self.points = points
@@ -56,15 +63,15 @@ class Search:
         if left_out is None:
             left_out = np.full(queries.shape[0], NO_ROW)
         k = int(k or self.points.row_count)
-        room_for_left_out = int((left_out != NO_ROW).any())
-        request = Request(queries, left_out, k + room_for_left_out, k_counts, may_pool)
+        leaves_rows_out = (left_out != NO_ROW).any()
+        request = Request(queries, left_out, k + 1 if leaves_rows_out else k, k_counts, may_pool)
 
         if request.k >= self.points.row_count:
             candidates = self._everyone(request)
         else:
             shortlist = self._index_for(request).shortlist(request)
             candidates = self.measured(shortlist, queries, left_out)
-        return self._first(candidates, k, k_counts)
+        return self._keep_k_nearest(candidates, k, k_counts)
 
     def measured(self, shortlist: Shortlist, queries: Array, left_out: Array) -> Neighbors:
         """The entries of a shortlist with their distances, and without the rows left out."""
@@ -82,18 +89,9 @@ class Search:
 
         `has_few_entries` promises that a query gets about k entries, however many points tie.
         """
-        points = self.points
-        k = min(k or points.count, points.count)
-        size = min(MOST_QUERIES, USUAL_ENTRIES // k)
-        if not (has_few_entries or suits_a_tree(points, k)):
-            size = min(size, MOST_ENTRIES // points.count)
-        if points.training.classes is not None:
-            size = min(size, MOST_ENTRIES // len(points.training.classes))
-
-        steps_for_a_query = points.values.size + 16 * points.count + 500 * k  # roughly
-        is_long = count * steps_for_a_query > WORTH_THREADS
-        threads = blocks.allowed_threads() if is_long and points.metric.is_thread_safe else 1
-        return blocks.in_blocks(work, count, size, threads)
+        k = min(k or self.points.count, self.points.count)
+        size = self._block_size(k, has_few_entries)
+        return blocks.in_blocks(work, count, size, self._thread_count(count, k))
 
     def next_distances(self, neighbors: Neighbors) -> Array:
         """The distance to the first row beyond each query's neighbors. If there is none, 0."""
@@ -112,7 +110,8 @@ class Search:
         """The largest distance between any two of each query and its neighbors."""
         widest = neighbors.largest(neighbors.distance)
         has_every_row = self._has_every_row(neighbors)
-        if has_every_row.any():  # a row that is left out is the query, so it belongs too
+        if has_every_row.any():
+            # A left-out row is the query itself, so the query and its neighbors are all the rows.
             widest[has_every_row] = np.maximum(widest[has_every_row], self._whole_diameter)
         others = np.flatnonzero(~has_every_row)
         if len(others):
@@ -120,8 +119,26 @@ class Search:
             widest[others] = np.maximum(widest[others], among_them)
         return widest
 
+    def _block_size(self, k: int, has_few_entries: bool) -> int:
+        """How many queries fit in memory together."""
+        points = self.points
+        limits = [MOST_QUERIES, USUAL_ENTRIES // k]
+        # Where a tree suits, the points are spread over a few columns, and few of them can tie.
+        if not has_few_entries and not suits_a_tree(points, k):
+            limits.append(MOST_ENTRIES // points.count)
+        if points.training.classes is not None:
+            limits.append(MOST_ENTRIES // len(points.training.classes))
+        return min(limits)
+
+    def _thread_count(self, query_count: int, k: int) -> int:
+        points = self.points
+        steps = points.values.size + STEPS_FOR_A_POINT * points.count + STEPS_FOR_A_NEIGHBOR * k
+        if query_count * steps > WORTH_THREADS and points.metric.is_thread_safe:
+            return blocks.allowed_threads()
+        return 1
+
     def _has_every_row(self, neighbors: Neighbors) -> Array:
-        rows_to_find = self.points.row_count - (neighbors.left_out != NO_ROW)
+        rows_to_find = self.points.row_count - np.where(neighbors.left_out == NO_ROW, 0, 1)
         return neighbors.sums(neighbors.copies) == rows_to_find
 
     def _index_for(self, request: Request) -> Index:
@@ -152,17 +169,21 @@ class Search:
         """Take each query's left-out row away from the entry that stands for it."""
         if (neighbors.left_out == NO_ROW).all():
             return neighbors
-        row = neighbors.for_entries(neighbors.left_out)
-        is_its_entry = (row != NO_ROW) & (neighbors.point == self.points.point_of_row[row])
-        copies = neighbors.copies - is_its_entry
+        points = self.points
+        own_point = np.where(
+            neighbors.left_out == NO_ROW, NO_ROW, points.point_of_row[neighbors.left_out]
+        )
+        own_entries = np.flatnonzero(neighbors.point == neighbors.for_entries(own_point))
 
-        target = neighbors.target
-        if not self.points.has_classes:  # the row must not count in the entry's mean
-            excess = target - self.points.training.targets[row]
-            target = target + is_its_entry * excess / np.maximum(copies, 1)
+        copies = neighbors.copies.copy()
+        copies[own_entries] -= 1
+        target = neighbors.target.copy()
+        if not points.has_classes:  # the row must not count in the entry's mean
+            rows = neighbors.left_out[neighbors.query[own_entries]]
+            target[own_entries] = points.mean_of_other_copies[rows]
         return replace(neighbors, copies=copies, target=target).where(copies > 0)
 
-    def _first(self, candidates: Neighbors, k: int, k_counts: str) -> Neighbors:
+    def _keep_k_nearest(self, candidates: Neighbors, k: int, k_counts: str) -> Neighbors:
         """Keep each query's k nearest. A list of only k rows needs no sorting for that."""
         too_long = np.flatnonzero(candidates.sums(candidates.copies) > k)
         if len(too_long) == 0:

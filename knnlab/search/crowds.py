@@ -10,14 +10,18 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from knnlab.core.metric import ARITHMETIC
 from knnlab.core.neighbors import NO_ROW
 from knnlab.core.points import Points
+from knnlab.core.ragged import marked_cells
 from knnlab.core.table import Array
 from knnlab.search.estimates import Estimates
 from knnlab.search.shortlist import Request, Shortlist, joined, pairs
 
 
 class Crowds:
+    """Draws up the shortlists that precise estimates have shown to be long."""
+
     def __init__(self, points: Points) -> None:
         self.points = points
 
@@ -29,19 +33,21 @@ class Crowds:
 
         found = []
         if request.may_pool:
-            is_pooled = table >= kth * (1 - metric.looseness / 2)
-            is_pooled &= table <= kth * (1 + metric.looseness / 2)
-            self._spare_those_needed_by_name(is_pooled, request)
+            # Distances within `ARITHMETIC` of each other always tie. With half of that on each
+            # side of the k-th, any two points in the pool tie.
+            is_pooled = table >= kth * (1 - ARITHMETIC / 2)
+            is_pooled &= table <= kth * (1 + ARITHMETIC / 2)
+            self._keep_some_out_of_the_pool(is_pooled, request)
             is_listed &= ~is_pooled
             found.append(self._pools(is_pooled))
-        point, query = np.divmod(np.flatnonzero(is_listed), request.count)
+        point, query = marked_cells(is_listed)
         return joined([pairs(query, point, self.points), *found])
 
-    def _spare_those_needed_by_name(self, is_pooled: Array, request: Request) -> None:
-        """`kneighbors` names the first k points, and a row that is left out must be found."""
+    def _keep_some_out_of_the_pool(self, is_pooled: Array, request: Request) -> None:
+        """The first k points, which `kneighbors` names, and the point of a row that is left out."""
         queries = np.arange(request.count)
-        by_query = is_pooled.T.copy()
-        for _ in range(request.k):
+        by_query = is_pooled.T.copy()  # in this copy, argmax stops at the first True
+        for _ in range(request.k):  # Take out each query's first point, k times.
             first = by_query.argmax(axis=1)
             by_query[queries, first] = False
             is_pooled[first, queries] = False

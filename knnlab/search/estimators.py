@@ -23,7 +23,7 @@ class Formula:
             table = measure_all(metric.distance_without_gaps, queries, values)
         else:
             table = metric.table(queries, values)
-        return Estimates(table.T, error=np.zeros(len(table)), share=0)
+        return Estimates(table.T, absolute_error=np.zeros(len(table)), relative_error=0)
 
 
 def quick_estimators(points: Points) -> list[Estimator]:

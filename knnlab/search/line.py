@@ -12,12 +12,15 @@ FEWEST_NEIGHBORS = 16  # for a smaller k, the tree is as quick
 
 def suits_a_line(points: Points, request: Request) -> bool:
     metric = points.metric
-    is_a_line = "tree" in metric.indexes and points.values.shape[1] == 1 and metric.stretch[0] > 0
+    has_plain_numbers = "tree" in metric.indexes
+    is_a_line = has_plain_numbers and points.values.shape[1] == 1 and metric.weights[0] > 0
     counts_many_rows = request.k_counts == "rows" and request.k >= FEWEST_NEIGHBORS
     return is_a_line and counts_many_rows and not metric.has_gaps(request.queries)
 
 
 class Line:
+    """The index for one numeric column and a large k."""
+
     def __init__(self, points: Points) -> None:
         self.points = points
         self.order = np.argsort(points.values[:, 0])
@@ -34,7 +37,8 @@ class Line:
         radius = np.maximum(at - rows[start], rows[start + k - 1] - at)
 
         # Widen the window to take in whatever may tie with its farthest row.
-        radius += MOST_LOOSENESS * radius + 16 * EPSILON * np.abs(at)
+        rounding_of_query = 16 * EPSILON * np.abs(at)
+        radius += MOST_LOOSENESS * radius + rounding_of_query
         first = np.searchsorted(self.x, at - radius, side="left")
         lengths = np.searchsorted(self.x, at + radius, side="right") - first
         return pairs(ragged.owners(lengths), self.order[ragged.ranges(first, lengths)], self.points)

@@ -11,9 +11,11 @@ from knnlab.core.points import Points
 from knnlab.core.ragged import slices
 from knnlab.core.table import Array
 from knnlab.search import blocks
-from knnlab.search.estimates import Estimates, Estimator
+from knnlab.search.estimates import EXTRA_ROUNDINGS, Estimates, Estimator
 
 SCIPY_NAMES = {1: "cityblock", 2: "euclidean", np.inf: "chebyshev"}
+SAMPLE_SIZE = 15  # points
+USELESS = 0.1  # a relative error; it takes a float32 sum of nearly a million columns
 
 
 class Coordinates:
@@ -23,11 +25,12 @@ class Coordinates:
         self.points = points
         metric = points.metric
         self.columns = slice(None) if metric.numeric.all() else metric.numeric  # a slice is quicker
-        self.stretch = metric.stretch[self.columns]
+        self.stretch = metric.stretch[self.columns]  # a factor from each weight and range
         self.width = len(self.stretch)
 
         # Rounding errors grow with the numbers, so measure from the median of a few points.
-        sample = np.sort(points.values[:: 1 + points.count // 15, self.columns], axis=0)
+        step = 1 + points.count // SAMPLE_SIZE
+        sample = np.sort(points.values[::step, self.columns], axis=0)
         middle = np.isfinite(sample).sum(axis=0) // 2  # gaps are sorted last
         self.center = np.nan_to_num(sample[middle, np.arange(self.width)])
 
@@ -50,15 +53,17 @@ class Differences:
         self.coordinates = coordinates
         self.power = coordinates.points.metric.power
 
-    @cached_property
-    def stored(self) -> Array:
-        return self.coordinates.of(self.coordinates.points.values)
-
     def estimate(self, queries: Array) -> Estimates:
         asked = self.coordinates.of(queries)
-        table = cdist(self.stored, asked, SCIPY_NAMES[self.power])
-        share = (self.coordinates.width + 8) * EPSILON
-        return Estimates(table, share * np.linalg.norm(asked, self.power, axis=1), share)
+        values = self.coordinates.points.values
+        table = np.empty((len(values), len(asked)))
+        for part in slices(len(values), CACHE // values.shape[1]):
+            stored = self.coordinates.of(values[part])
+            cdist(stored, asked, SCIPY_NAMES[self.power], out=table[part])
+        relative_error = (self.coordinates.width + EXTRA_ROUNDINGS) * EPSILON
+        # The query and the points near it were rounded by a share of the query's size.
+        absolute_error = relative_error * np.linalg.norm(asked, self.power, axis=1)
+        return Estimates(table, absolute_error, relative_error, power=1)  # cdist takes the root
 
 
 class Products:
@@ -94,17 +99,20 @@ class Products:
         q = self.coordinates.of(queries)
         squares = np.einsum("ij,ij->i", q, q)
 
-        # Each addition may round by a share of (|x| + |q|)², which is at most 8q² + 2(x - q)².
-        # Numbers below `tiny` lose their digits.
+        # One rounding is at most eps / 2 of (|x| + |q|)², which is at most 8q² + 2(x - q)².
+        # So n of them make at most n · eps · 4q², plus n · eps of the squared distance.
         limits = np.finfo(self.dtype)
-        share = (self.coordinates.width + 8) * float(limits.eps)
-        error = 4 * share * squares + self.coordinates.width * float(limits.tiny)
+        relative_error = (self.coordinates.width + EXTRA_ROUNDINGS) * float(limits.eps)
+        absolute_error = relative_error * 4 * squares
+        absolute_error += self.coordinates.width * float(limits.tiny)  # smaller numbers are lost
 
-        if not self.is_usable or squares.max() > self.too_large or share > 0.1:
+        if not self.is_usable or squares.max() > self.too_large or relative_error > USELESS:
             nothing_known = np.zeros((len(self.stored), len(q)), dtype=self.dtype)
-            return Estimates(nothing_known, np.full(len(q), np.inf), share=0, power=2)
+            return Estimates(nothing_known, np.full(len(q), np.inf), relative_error=0, power=2)
+
+        # Each query as (-2q, 1, q²).
         asked = np.hstack([-2 * q, np.ones((len(q), 1)), squares[:, None]], dtype=self.dtype)
-        return Estimates(self.stored @ asked.T, error, share, power=2)
+        return Estimates(self.stored @ asked.T, absolute_error, relative_error, power=2)
 
 
 class WithGaps:
@@ -121,32 +129,36 @@ class WithGaps:
         return self.metric.has_gaps(self.points.values[:, self.coordinates.columns])
 
     @cached_property
-    def stored(self) -> Array:
-        """For each point, what each column would add against a 0, and then where its gaps are."""
-        values = self.points.values
-        sizes = np.abs(self.coordinates.of(values)) ** self.metric.power
-        return np.hstack([sizes, self.coordinates.gaps(values)])
+    def point_terms(self) -> Array:
+        return self._terms(self.points.values)
 
     @cached_property
-    def largest_sizes(self) -> Array:
-        return self.stored[:, : self.coordinates.width].max(axis=0)
+    def largest_point_terms(self) -> Array:
+        return self.point_terms.max(axis=0)
+
+    def _terms(self, rows: Array) -> Array:
+        """What each value adds to the sum when it is measured against a 0."""
+        return np.abs(self.coordinates.of(rows)) ** self.metric.power
 
     def estimate(self, queries: Array) -> Estimates:
         plain = self.estimator.estimate(queries)
-        has_gaps = self.metric.has_gaps(queries[:, self.coordinates.columns])
-        if not (has_gaps or self.points_have_gaps):
+        queries_have_gaps = self.metric.has_gaps(queries[:, self.coordinates.columns])
+        if not (queries_have_gaps or self.points_have_gaps):
             return plain
 
-        gaps = self.coordinates.gaps(queries)
-        sizes = np.abs(self.coordinates.of(queries)) ** self.metric.power
-        cost_of_a_gap = self.metric.weights[self.coordinates.columns]
+        table = plain.table
+        query_gaps, query_terms = self.coordinates.gaps(queries), self._terms(queries)
         # Where the query has a gap, take back what the point's value added.
-        for_own_gaps = np.where(gaps, -1, 0)
+        if queries_have_gaps:
+            table -= self.point_terms @ query_gaps.T
         # Where only the point has one, replace what the query's value added by the cost of a gap.
-        for_their_gaps = np.where(gaps, 0, cost_of_a_gap - sizes)
-        table = self.stored @ np.hstack([for_own_gaps, for_their_gaps]).T
-        table += plain.table
+        if self.points_have_gaps:
+            cost_of_a_gap = self.metric.weights[self.coordinates.columns]
+            replacement = np.where(query_gaps, 0, cost_of_a_gap - query_terms)
+            table += self.coordinates.gaps(self.points.values) @ replacement.T
 
-        taken_back = gaps @ self.largest_sizes + sizes.sum(axis=1)
-        share = 4 * plain.share
-        return Estimates(table, plain.error + share * taken_back, share, plain.power)
+        # There are now three sums that round. What is subtracted leaves its rounding behind.
+        relative_error = 3 * plain.relative_error
+        most_subtracted = query_gaps @ self.largest_point_terms + query_terms.sum(axis=1)
+        absolute_error = plain.absolute_error + relative_error * most_subtracted
+        return Estimates(table, absolute_error, relative_error, plain.power)

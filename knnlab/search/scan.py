@@ -5,7 +5,7 @@ from math import isqrt
 import numpy as np
 
 from knnlab.core.points import Points
-from knnlab.core.ragged import slices
+from knnlab.core.ragged import marked_cells, slices
 from knnlab.core.table import Array
 from knnlab.search.crowds import Crowds
 from knnlab.search.estimates import Estimates, Estimator
@@ -13,9 +13,13 @@ from knnlab.search.shortlist import Request, Shortlist, joined, pairs
 
 SMALL_TABLE = 2**21  # estimates; this many stay in the processor's cache
 LARGEST_TABLE = 2**25
+QUERIES_FOR_A_NUMBER = 8  # in a batch, for each number that a point holds
+LARGEST_BATCH = 512  # queries, unless the table is small
 
 
 class Scan:
+    """The index that suits every metric and table."""
+
     def __init__(self, points: Points, estimators: list[Estimator]) -> None:
         """The estimators go from rough to fine, and the last one must be precise."""
         self.points = points
@@ -23,21 +27,23 @@ class Scan:
         self.crowds = Crowds(points)
 
     def shortlist(self, request: Request) -> Shortlist:
+        """Each estimator takes the queries that the one before it could not settle."""
         found = []
         waiting = np.arange(request.count)
         for estimator in self.estimators:
             is_done = np.zeros(len(waiting), dtype=bool)
             for part in slices(len(waiting), self._queries_at_once()):
                 some = request.of_queries(waiting[part])
-                shortlist, is_done[part] = self._sift(estimator.estimate(some.queries), some)
+                shortlist, is_settled = self._sift(estimator.estimate(some.queries), some)
+                is_done[part] = is_settled
                 found.append(shortlist.renumbered(waiting[part]))
             waiting = waiting[~is_done]
         return joined(found)
 
     def _queries_at_once(self) -> int:
-        """Each table reads all points again. So the more numbers they hold, the larger it is."""
+        """Every batch reads all stored numbers once, so wide points deserve larger batches."""
         numbers_per_point = self.points.values.size // self.points.count
-        worth_the_reading = min(8 * numbers_per_point, 512)
+        worth_the_reading = min(QUERIES_FOR_A_NUMBER * numbers_per_point, LARGEST_BATCH)
         cells = np.clip(worth_the_reading * self.points.count, SMALL_TABLE, LARGEST_TABLE)
         return int(cells) // self.points.count
 
@@ -50,30 +56,36 @@ class Scan:
         table, k = estimates.table, request.k
         rounding = self.points.metric.most_rounding(request.queries)
 
-        # Taking minima is far quicker than sorting. So deal the points into groups, and take
-        # the k-th among the groups' minima. The true k-th estimate cannot be larger than that.
+        # Taking minima is far quicker than sorting, so only each group's minimum gets sorted.
         groups = _dealt_into_groups(table, k)
         minima = groups.min(axis=0)
-        kth = estimates.kth(minima, k, request.k_counts, rounding)
-        if np.isinf(kth).any():  # the minima hold too few different distances
-            kth = estimates.kth(table, k, request.k_counts, rounding)
-            kth = np.minimum(kth, table.max(axis=0))
+        kth = _kth_or_more(estimates, minima, request, rounding)
         limit = estimates.limit(kth, rounding)
 
-        is_long = (minima <= limit).sum(axis=0) > _longest_list(len(minima), k)
-        is_long |= limit == np.inf
-        limit[is_long] = -np.inf  # so that none of their points are listed here
+        has_long_list = (minima <= limit).sum(axis=0) > _longest_list(len(minima), k)
+        has_long_list |= limit == np.inf
+        limit[has_long_list] = -np.inf  # so that none of their points are listed here
         query, point = _points_within(limit, table, groups, minima)
         shortlist = pairs(query, point, self.points)
 
-        is_crowded = is_long & estimates.is_precise(kth)
+        is_crowded = has_long_list & estimates.is_precise(kth)
         if is_crowded.any():
             crowded = np.flatnonzero(is_crowded)
             theirs = self.crowds.shortlist(
                 estimates.of_queries(crowded), request.of_queries(crowded), kth[crowded]
             )
             shortlist = joined([shortlist, theirs.renumbered(crowded)])
-        return shortlist, is_crowded | ~is_long
+        return shortlist, is_crowded | ~has_long_list
+
+
+def _kth_or_more(estimates: Estimates, minima: Array, request: Request, rounding: Array) -> Array:
+    """The k-th among the groups' minima. The k-th among all points cannot be larger than that."""
+    kth = estimates.kth(minima, request.k, request.k_counts, rounding)
+    if np.isfinite(kth).all():
+        return kth
+    # The minima hold fewer than k distances. If all points do too, take the largest.
+    kth = estimates.kth(estimates.table, request.k, request.k_counts, rounding)
+    return np.minimum(kth, estimates.table.max(axis=0))
 
 
 def _longest_list(group_count: int, k: int) -> int:
@@ -87,7 +99,10 @@ def _members_in_a_group(point_count: int, k: int) -> int:
 
 
 def _dealt_into_groups(table: Array, k: int) -> Array:
-    """The estimates by member, group and query. Points are dealt like cards, and a few are left."""
+    """The estimates by member, group and query.
+
+    With 3 groups, group 0 holds the points 0, 3, 6, ... The last few points may be left over.
+    """
     point_count, query_count = table.shape
     members = _members_in_a_group(point_count, k)
     group_count = point_count // members
@@ -96,12 +111,13 @@ def _dealt_into_groups(table: Array, k: int) -> Array:
 
 def _points_within(limit: Array, table: Array, groups: Array, minima: Array) -> tuple[Array, Array]:
     """Pairs of a query and a point within its limit. Groups beyond it are not looked into."""
-    members, group_count, query_count = groups.shape
-    group, query = np.divmod(np.flatnonzero(minima <= limit), query_count)
+    members, group_count, _ = groups.shape
+    group, query = marked_cells(minima <= limit)
+    # A column for each group that is opened, and a row for each of its members.
     is_near = groups[:, group, query] <= limit[query]
-    member, pair = np.divmod(np.flatnonzero(is_near), len(query))
-    point = member * group_count + group[pair]
+    member, opened = marked_cells(is_near)
+    point = member * group_count + group[opened]
 
     dealt = members * group_count
     leftover, its_query = np.nonzero(table[dealt:] <= limit)
-    return np.append(query[pair], its_query), np.append(point, dealt + leftover)
+    return np.append(query[opened], its_query), np.append(point, dealt + leftover)

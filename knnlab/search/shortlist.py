@@ -22,7 +22,7 @@ class Request:
 
     @property
     def count(self) -> int:
-        return len(self.left_out)
+        return self.queries.shape[0]
 
     def of_queries(self, chosen: Array) -> "Request":
         return replace(self, queries=self.queries[chosen], left_out=self.left_out[chosen])

@@ -1,4 +1,8 @@
-"""Estimate distances between sparse rows, from only the columns that both rows have."""
+"""Estimate distances between sparse rows, from only the columns that both rows have.
+
+SciPy keeps the numbers of all rows end to end in `data`, and their columns in `indices`. Row i's
+numbers are `data[indptr[i]:indptr[i + 1]]`, so `np.diff(indptr)` counts each row's numbers.
+"""
 
 from functools import cached_property
 from typing import Any
@@ -12,9 +16,9 @@ from knnlab.core.points import Points
 from knnlab.core.ragged import slices_by_cost
 from knnlab.core.sparse_metrics import sums_of_powers
 from knnlab.core.table import Array
-from knnlab.search.estimates import Estimates
+from knnlab.search.estimates import EXTRA_ROUNDINGS, Estimates
 
-MOST_MEETINGS = 2**18  # of a stored number with a query's number, that are held at once
+MOST_PAIRS = 2**18  # of a point's number and a query's number in the same column
 
 
 class SharedColumns:
@@ -32,7 +36,7 @@ class SharedColumns:
         return sums_of_powers(self.values, self.power)
 
     @cached_property
-    def longest(self) -> int:
+    def most_numbers_in_a_row(self) -> int:
         return np.diff(self.values.indptr).max()
 
     def estimate(self, queries: Any) -> Estimates:
@@ -46,24 +50,26 @@ class SharedColumns:
         table += query_sizes
 
         # As in `Products`, but a sum has no more terms than the rows have numbers.
-        share = (self.longest + np.diff(queries.indptr).max() + 8) * 2 * EPSILON
-        return Estimates(table, 4 * share * query_sizes, share, self.power)
+        terms = self.most_numbers_in_a_row + np.diff(queries.indptr).max()
+        relative_error = 2 * (terms + EXTRA_ROUNDINGS) * EPSILON  # the sizes were such sums too
+        return Estimates(table, relative_error * 4 * query_sizes, relative_error, self.power)
 
     def _manhattan_changes(self, by_column: Any) -> Array:
         """`by_column` holds the queries, with a row per column and a column per query."""
         point_count, query_count = self.values.shape[0], by_column.shape[1]
         queries_with_column = np.diff(by_column.indptr)
-        meetings = self.values.astype(bool) @ queries_with_column
+        pairs_per_point = self.values.astype(bool) @ queries_with_column
 
         changes = np.empty((point_count, query_count))
-        for part in slices_by_cost(meetings, MOST_MEETINGS):
+        for part in slices_by_cost(pairs_per_point, MOST_PAIRS):
             some = self.values[part]
-            # `met` has a row for each stored number x, with the queries' numbers q in its column.
-            met = by_column[some.indices]
-            x = np.repeat(some.data, np.diff(met.indptr))
-            terms = np.abs(x - met.data) - np.abs(x) - np.abs(met.data)
-            # Join the rows that belong to one point. `toarray` adds up the terms in each cell.
-            row_starts = met.indptr[some.indptr]
+            # `q` has a row for each number of these points: the queries' numbers in its column.
+            q = by_column[some.indices]
+            x = np.repeat(some.data, np.diff(q.indptr))
+            terms = np.abs(x - q.data) - np.abs(x) - np.abs(q.data)
+            # Join the rows of `q` that belong to one point: its terms start where those of its
+            # first number start. `toarray` then adds up the terms that fall in one cell.
+            row_starts = q.indptr[some.indptr]
             shape = some.shape[0], query_count
-            changes[part] = csr_array((terms, met.indices, row_starts), shape=shape).toarray()
+            changes[part] = csr_array((terms, q.indices, row_starts), shape=shape).toarray()
         return changes

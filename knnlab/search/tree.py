@@ -9,6 +9,7 @@ from knnlab.search.shortlist import Index, Request, Shortlist, joined, pairs
 
 MOST_DIMENSIONS = 12
 MOST_TIES = 500  # points beyond the k-th; with more, a scan is quicker
+TREE_ERROR = 1e-12  # the share of a distance that SciPy's result may differ from our formula's
 
 
 def suits_a_tree(points: Points, k: int) -> bool:
@@ -22,26 +23,30 @@ def suits_a_tree(points: Points, k: int) -> bool:
 
 
 class Tree:
+    """The index for a few numeric columns and many queries."""
+
     def __init__(self, points: Points, scan: Index) -> None:
         """`scan` takes the queries that have a gap, or very many ties."""
         self.points = points
         self.scan = scan
-        coordinates = points.values * points.metric.stretch
+        coordinates = points.values * points.metric.stretch  # by each weight and range
         leaf_size = max(16, 4 * coordinates.shape[1])
         # A tree that is neither balanced nor compact is built much sooner, and is as quick to ask.
         self.tree = KDTree(coordinates, leaf_size, compact_nodes=False, balanced_tree=False)
 
     def shortlist(self, request: Request) -> Shortlist:
+        """Ask for one point more than k. Where that one may tie, ask again for more."""
         found = []
         is_complete = np.isfinite(request.queries).all(axis=1)
         is_done = np.zeros(request.count, dtype=bool)
         waiting = np.flatnonzero(is_complete)
-        length = request.k + 1
-        while len(waiting) and length <= min(request.k + MOST_TIES, self.points.count):
-            shortlist, is_done[waiting] = self._look_up(request.of_queries(waiting), length)
+        extra = 1
+        while len(waiting) and extra <= min(MOST_TIES, self.points.count - request.k):
+            shortlist, is_enough = self._look_up(request.of_queries(waiting), request.k + extra)
+            is_done[waiting] = is_enough
             found.append(shortlist.renumbered(waiting))
-            waiting = waiting[~is_done[waiting]]
-            length = request.k + 8 * (length - request.k)
+            waiting = waiting[~is_enough]
+            extra *= 8
 
         rest = np.flatnonzero(~is_done)
         if len(rest):
@@ -55,7 +60,7 @@ class Tree:
         distances, nearest = self.tree.query(coordinates, length, p=metric.power)
 
         rounding = metric.most_rounding(request.queries)  # this also covers that of the coordinates
-        estimates = Estimates(distances.T, error=rounding, share=1e-12)
+        estimates = Estimates(distances.T, absolute_error=rounding, relative_error=TREE_ERROR)
         kth = estimates.kth(estimates.table, request.k, request.k_counts, rounding)
         is_near = distances <= estimates.limit(kth, rounding)[:, None]
 
