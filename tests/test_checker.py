@@ -1,13 +1,19 @@
 """What a learner is told, for the ways an answer can go."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import KNeighborsClassifier as Renamed
 
 from knnlab import metrics
+from knnlab.exercises import checker
 from knnlab.exercises.checker import Calculation, Exercise
-from knnlab.exercises.comparing import same
 from knnlab.exercises.display import show_source
+from knnlab.exercises.equality import same
 
 
 def total(numbers):
@@ -166,3 +172,50 @@ def test_the_librarys_own_formula_is_refused_under_any_name():
         assert "write the steps yourself" in task.check(borrowed).message
     assert task.check(manhattan)
     assert task.check(lambda x, z: metrics.total(np.abs(np.subtract(x, z))))
+
+
+def swallows_everything(numbers):
+    while True:
+        try:
+            sum(range(1000))
+        except Exception:
+            continue
+
+
+def sleeps(numbers):
+    while True:
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("endless", [swallows_everything, sleeps])
+def test_an_endless_loop_ends_with_a_message(adding, endless, monkeypatch):
+    monkeypatch.setattr(checker, "SECONDS", 0.2)
+    with ThreadPoolExecutor(1) as other_thread:
+        results = [adding.check(endless), other_thread.submit(adding.check, endless).result()]
+    for result in results:
+        assert "never end" in result.message
+        assert result.evidence == {"given": "numbers = [1, 2, 3, 4]"}
+    assert adding.check(total)
+
+
+def test_any_librarys_shortcut_can_be_refused():
+    def nearest(x, y, query):
+        return y[int(np.abs(np.subtract(x, query)).argmin())]
+
+    def fitted(x, y):
+        return Renamed(1).fit(np.c_[x], y)
+
+    def imported_inside(x, y, query):
+        from sklearn import neighbors
+
+        return neighbors.KNeighborsClassifier(1).fit(np.c_[x], y).predict([[query]])
+
+    def predict(x, y, query):  # The learner's own name is no library's.
+        return min(zip(x, y, strict=True), key=lambda pair: abs(pair[0] - query))[1]
+
+    cases = [([0, 5], ["a", "b"], 1), ([0, 5], ["a", "b"], 4)]
+    task = Exercise(nearest, inputs=lambda _: cases, without=["KNeighborsClassifier", "sqrt"])
+    assert "`KNeighborsClassifier`" in task.check(imported_inside).message
+    assert not task.check(lambda x, y, query: fitted(x, y).predict([[query]]))
+    assert "`sqrt`" in task.check(lambda x, y, q: nearest(x, y, np.sqrt(q * q))).message
+    assert replace(task, without=["predict"]).check(lambda *case: predict(*case))

@@ -25,7 +25,6 @@ def as_answer(exercise, function):
 def test_solutions_pass(number):
     for name, exercise in members(number).items():
         assert exercise.check(as_answer(exercise, exercise.right)), name
-        assert f"def {exercise.name}(" in exercise.solution().text
         assert len(exercise.hints) >= 2, name
 
 
@@ -116,8 +115,7 @@ def test_the_lesson_runs_with_its_solutions_pasted_in(number):
     for name, exercise in members(number).items():
         check = f"ex.{name}.check({exercise.name})"
         pasted = exercise.solution().text.split("```")[1].removeprefix("python")
-        if not isinstance(exercise, Exercise):
-            pasted += f"{exercise.name} = {exercise.name}(**getattr(ex.{name}, 'given', {{}}))"
+        assert ("def " in pasted) == isinstance(exercise, Exercise), name
         (position,) = [i for i, source in enumerate(sources) if source.endswith(check)]
         sources[position] = f"{pasted}\nresult = {check}\nassert result, result"
     run_cells(sources)

@@ -59,7 +59,7 @@ class SparseCosine(SparseMetric):
     power = 2
 
     def learn(self, training: Training, settings: dict[str, Any]) -> None:
-        if (training.rows.data >= 0).all():  # as counts are; no angle is then over 90 degrees
+        if training.rows.min() >= 0:  # as counts are; no angle is then over 90 degrees
             self.widest = 1
 
     def place(self, rows: Any) -> Any:

@@ -8,15 +8,27 @@ The learner's function or variable has the name of the right one.
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from textwrap import indent
 from typing import Any, Self
 
 import numpy as np
 
 from knnlab.exercises.attempt import Attempt, attempt, is_blank
-from knnlab.exercises.comparing import has_gap, how_it_differs, is_only_rounded, plain, same, shown
-from knnlab.exercises.display import Markdown, show_source
+from knnlab.exercises.comparing import (
+    as_typed,
+    first_difference,
+    has_gap,
+    how_it_differs,
+    is_only_rounded,
+    is_table,
+    plain,
+    shown,
+)
+from knnlab.exercises.display import Markdown, show_source, source_of
+from knnlab.exercises.equality import same
 from knnlab.exercises.result import Result
 from knnlab.exercises.time_limit import TooSlow, time_limit
+from knnlab.exercises.values import encode
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
@@ -48,6 +60,7 @@ class Task:
     takeaway: str = ""  # said after "Correct."
     points: int = 1
     tolerance: float = 1e-9
+    ordered: bool = False  # whether the labels of a Series, table or dictionary must be in order
     hints_given: int = field(default=0, init=False)
 
     @property
@@ -68,8 +81,15 @@ class Task:
         return Markdown("\n\n".join(f"**Hint {n} of {len(self.hints)}.** {h}" for n, h in given))
 
     def solution(self) -> Markdown:
-        """Show the source of the answer that the checker itself uses."""
-        return show_source(self.right)
+        """Show what to type in the answer cell."""
+        raise NotImplementedError
+
+    def _same(self, expected: Any, actual: Any) -> bool:
+        return same(expected, actual, self.tolerance, self.ordered)
+
+    def _assignment(self, value: Any) -> str:
+        """The line that gives the answer this value, as Markdown."""
+        return f"```python\n{self.name} = {as_typed(value, self.check)}\n```"
 
     def _named(self, behaves_like: Callable[[Function], bool]) -> str:
         found = next(filter(behaves_like, self.mistakes), None)
@@ -113,6 +133,9 @@ class Exercise(Task):
         except KeyboardInterrupt:
             return Result("not yet", "You stopped the check. Does a loop in your code never end?")
 
+    def solution(self) -> Markdown:
+        return show_source(self.right)
+
     def cases(self, seed: int) -> list[Arguments]:
         return list(self.inputs(np.random.default_rng(seed)))
 
@@ -121,7 +144,7 @@ class Exercise(Task):
         expected = [self.right(*case) for case in cases]
         trials = []
         for attempts in tries:
-            if borrowed := max(made.borrowed for made in attempts):
+            if borrowed := max((made.borrowed for made in attempts), default=""):
                 return Result("not yet", BORROWED.format(borrowed))
             trial = zip(cases, expected, attempts, strict=True)
             failures = [outcome for outcome in trial if not self._passes(*outcome)]
@@ -140,7 +163,7 @@ class Exercise(Task):
         if made.error:
             return False
         if self.accepts is None:
-            return same(expected, made.value, self.tolerance)
+            return self._same(expected, made.value)
         return bool(attempt(self.accepts, (made.value, *case)).value)
 
     def _behaves_like(self, wrong: Function, cases: list[Arguments], made: list[Attempt]) -> bool:
@@ -148,13 +171,16 @@ class Exercise(Task):
             its = attempt(wrong, case)
             if its.error.partition(":")[0] != yours.error.partition(":")[0]:
                 return False
-            if not same(its.value, yours.value, self.tolerance):
+            if not self._same(its.value, yours.value):
                 return False
         return True
 
     def _described(self, case: Arguments) -> str:
-        named = zip(inspect.signature(self.right).parameters, case, strict=False)
-        return "\n".join(f"{name} = {shown(value)}" for name, value in named)
+        lines = []
+        for name, value in zip(inspect.signature(self.right).parameters, case, strict=False):
+            space = "\n" if is_table(value) else " "
+            lines.append(f"{name} ={space}{shown(value)}")
+        return "\n".join(lines)
 
     def _report(self, case: Arguments, expected: Any, made: Attempt, mistake: str) -> Result:
         evidence = {"given": self._described(case)}
@@ -163,6 +189,9 @@ class Exercise(Task):
             message, evidence["raised"] = "Your function stopped with an error.", made.error
         else:
             message, evidence["yours"] = "Work this case by hand, and compare.", shown(made.value)
+            if is_table(expected):
+                rules = self.tolerance, self.ordered
+                evidence["first difference"] = first_difference(expected, made.value, *rules)
             if made.value is None:
                 message = "Your function gave nothing back. Does it end with `return`?"
         if made.printed:
@@ -206,15 +235,17 @@ class Calculation(Task):
         if self._gives(self.right, answer):
             return Result("correct", self.takeaway)
         message = self._named(lambda wrong: self._gives(wrong, answer))
-        message = message or how_it_differs(self.right(**self.given), answer, self.tolerance)
+        expected = self.right(**self.given)
+        message = message or how_it_differs(expected, answer, self.tolerance, self.ordered)
         return Result("not yet", message, {"yours": shown(answer)})
 
     def solution(self) -> Markdown:
-        value = shown(self.right(**self.given))
-        return Markdown(f"{super().solution()}\n\nHere that gives `{value}`.")
+        answer = self._assignment(self.right(**self.given))
+        steps = indent(source_of(self.right), "    ")
+        return Markdown(f"{answer}\n\nWritten as a function, the steps are:\n\n{steps}")
 
     def _gives(self, function: Function, answer: Any) -> bool:
-        return same(function(**self.given), answer, self.tolerance)
+        return self._same(function(**self.given), answer)
 
 
 @dataclass(repr=False, kw_only=True)
@@ -242,6 +273,10 @@ class Challenge(Task):
             "not yet", self._named(lambda wrong: same(wrong(), answer)) or made.value, evidence
         )
 
+    def solution(self) -> Markdown:
+        remark = inspect.getdoc(self.right) or "Other answers may be right too."
+        return Markdown(f"{self._assignment(self.right())}\n\n{remark}")
+
 
 def forms(cases: list[Arguments]) -> Iterator[list[Arguments]]:
     """The cases as given, as arrays and as lists: code written for any of them is right."""
@@ -258,4 +293,4 @@ def _as_array(value: Any) -> Any:
 
 
 def _size(case: Arguments) -> int:
-    return len(repr(plain(case)))
+    return len(repr(encode(case)))

@@ -1,13 +1,16 @@
-"""Compare an answer with the expected one by value, whatever container holds it."""
+"""Put a value into words, and say how a wrong one is off."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from knnlab.exercises.equality import comparable, difference, same
+
 LONGEST = 300  # characters of a value shown in feedback
+MOST_ROWS = 12  # of a table shown in feedback
 ROUNDED = (
     "That is very close. Did you round too early or too much? Keep all the digits until the last "
     "step, and round only as far as the exercise says."
@@ -28,37 +31,30 @@ def plain(value: Any) -> Any:
     return value
 
 
-def same(expected: Any, actual: Any, tolerance: float = 1e-9) -> bool:
-    """Numbers agree within `tolerance`, or to nine digits. Order counts, except in a set."""
-    if isinstance(expected, Mapping) and isinstance(actual, pd.Series):
-        actual = actual.to_dict()
-    expected, actual = (
-        plain(value.to_numpy() if isinstance(value, pd.DataFrame) else value)
-        for value in (expected, actual)
-    )
-    if isinstance(expected, dict):
-        return (
-            isinstance(actual, dict)
-            and actual.keys() == expected.keys()
-            and all(same(item, actual[key], tolerance) for key, item in expected.items())
-        )
-    if isinstance(expected, Set | list | tuple):
-        if not isinstance(actual, Set | list | tuple) or len(actual) != len(expected):
-            return False
-        if isinstance(expected, Set):
-            return all(any(same(one, other, tolerance) for other in actual) for one in expected)
-        pairs = zip(expected, actual, strict=True)
-        return not isinstance(actual, Set) and all(same(*pair, tolerance) for pair in pairs)
-    if isinstance(actual, list) and len(actual) == 1:  # such as model.predict([row])
-        return same(expected, actual[0], tolerance)
-    if isinstance(expected, Real) and isinstance(actual, Real):
-        close = np.isclose(float(actual), float(expected), 1e-9, tolerance, equal_nan=True)
-        return bool(close)
-    return type(actual) is type(expected) and bool(actual == expected)
+def is_table(value: Any) -> bool:
+    return isinstance(value, pd.Series | pd.DataFrame)
 
 
-def how_it_differs(expected: Any, actual: Any, tolerance: float) -> str:
+def first_difference(expected: Any, actual: Any, tolerance: float, ordered: bool) -> str:
+    """Where two values first differ, and what each has there."""
+    found = difference(comparable(expected, ordered), comparable(actual), tolerance)
+    if found is None:
+        return ""
+    place = f"at {', '.join(found.path)}, " if found.path else ""
+    if isinstance(found.expected, int | float | str) and isinstance(
+        found.actual, int | float | str
+    ):
+        return f"{place}expected {shown(found.expected)} but yours is {shown(found.actual)}"
+    return place + found.problem
+
+
+def how_it_differs(expected: Any, actual: Any, tolerance: float, ordered: bool = False) -> str:
     """Say what is off about a wrong value, without giving the right one away."""
+    found = difference(comparable(expected, ordered), comparable(actual), tolerance)
+    if found and is_table(expected):
+        return f"In {', '.join(found.path) or 'your answer'}, {found.problem}."
+    if isinstance(actual, set) and isinstance(expected, list | tuple):
+        return "The order counts here, and a set has none. Use square brackets."
     expected, actual = plain(expected), plain(actual)
     if is_only_rounded(expected, actual, tolerance):
         return ROUNDED
@@ -83,6 +79,8 @@ def how_it_differs(expected: Any, actual: Any, tolerance: float) -> str:
 
 def is_only_rounded(expected: Any, actual: Any, tolerance: float) -> bool:
     """Whether each number is right, or off by no more than rounding would explain."""
+    if is_table(expected):
+        return False  # Its numbers may be right, and its labels wrong.
     expected, actual = plain(expected), plain(actual)
     if same(expected, actual, tolerance):
         return True
@@ -114,14 +112,26 @@ def _kind(value: Any) -> str:
 def shown(value: Any) -> str:
     """A value as a learner would type it, cut short if it is long."""
     if isinstance(value, pd.DataFrame):
-        return f"<a table of {len(value)} rows and {value.shape[1]} columns>"
+        return value.to_string(max_rows=MOST_ROWS, max_cols=8, max_colwidth=30)
+    if isinstance(value, pd.Series):
+        return value.to_string(max_rows=MOST_ROWS)
     text = repr(_rounded(plain(value)))
     return text if len(text) <= LONGEST else text[:LONGEST] + " …"
 
 
-def _rounded(value: Any) -> Any:
+def as_typed(value: Any, is_enough: Callable[[Any], Any]) -> str:
+    """A value as Python source, with no more digits than `is_enough` asks for."""
+    if isinstance(value, pd.DataFrame):
+        value = value.to_numpy()
+    for digits in (4, 7, 10):
+        if is_enough(short := _rounded(plain(value), digits)):
+            return repr(short)
+    return repr(plain(value))
+
+
+def _rounded(value: Any, digits: int = 7) -> Any:
     if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
+        return {key: _rounded(item, digits) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return type(value)(map(_rounded, value))
-    return float(f"{value:.7g}") if isinstance(value, float) else value
+        return type(value)(_rounded(item, digits) for item in value)
+    return float(f"{value:.{digits}g}") if isinstance(value, float) else value

@@ -27,12 +27,12 @@ class Markdown:
 
 def show_source(*functions: Any) -> Markdown:
     """Show the live source of library functions, so that a lesson never holds a stale copy."""
-    source = "\n\n".join(map(_without_annotations, functions))
+    source = "\n\n".join(map(source_of, functions))
     return Markdown(f"```python\n{source}```")
 
 
-def _without_annotations(function: Any) -> str:
-    """Type names would trip up a beginner, and fail when pasted into a notebook that lacks them."""
+def source_of(function: Any) -> str:
+    """The source without type names, which would trip up a beginner, and fail when pasted."""
     source = dedent(inspect.getsource(function)).encode()  # ast counts columns in bytes
     line_starts = [0, 0, *accumulate(map(len, source.splitlines(keepends=True)))]
     spans = []

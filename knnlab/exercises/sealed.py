@@ -4,18 +4,18 @@ A function's exercise keeps what the solution and each mistake give for the inpu
 A calculation keeps only fingerprints, which a value near enough to theirs will match.
 """
 
-import hashlib
 import inspect
-import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+from knnlab.exercises import fingerprints_format2
 from knnlab.exercises.attempt import attempt, is_blank
 from knnlab.exercises.checker import BLANK, UNFINISHED, Calculation, Exercise, Function, Task
-from knnlab.exercises.comparing import has_gap, plain, shown
+from knnlab.exercises.comparing import has_gap, shown
 from knnlab.exercises.display import Markdown
+from knnlab.exercises.equality import comparable, difference
+from knnlab.exercises.fingerprints import fingerprinted, restored
 from knnlab.exercises.result import Result
 from knnlab.exercises.values import decode, encode
 
@@ -27,12 +27,17 @@ def seal(task: Task) -> dict[str, Any]:
     sealed: dict[str, Any] = {
         "name": task.name,
         "messages": [" ".join((mistake.__doc__ or "").split()) for mistake in task.mistakes],
-        "settings": {"hints": task.hints, "takeaway": task.takeaway, "tolerance": task.tolerance},
+        "settings": {
+            "hints": task.hints,
+            "takeaway": task.takeaway,
+            "tolerance": task.tolerance,
+            "ordered": task.ordered,
+        },
     }
     if isinstance(task, Calculation):
         values = [function(**task.given) for function in functions]
-        prints = [_fingerprint(value, task.tolerance) for value in values]
-        rough = _fingerprint(values[0], ROUGHLY * task.tolerance)
+        prints = [_prints(value, task.tolerance, task.ordered) for value in values]
+        rough = _prints(values[0], ROUGHLY * task.tolerance, task.ordered)
         return sealed | {
             "prompt": task.ask().text,
             "given": encode(task.given),
@@ -66,6 +71,8 @@ def verify(task: Task) -> None:
             f"The exercise does not accept its own `{task.name}`. Its inputs and results must be "
             "numbers, text, or lists, dictionaries, arrays and tables of those."
         )
+    if isinstance(task, Exercise):
+        _refuse_a_constant(task)
 
 
 def unseal(sealed: dict[str, Any]) -> Task:
@@ -111,7 +118,7 @@ class SealedCalculation(Calculation):
     def check(self, answer: Any) -> Result:
         if is_blank(answer) or has_gap(answer):
             return BLANK if is_blank(answer) else UNFINISHED
-        is_right, *matches = (attempt(_matches, (answer, *mark)).value for mark in self.prints)
+        is_right, *matches = (attempt(_matches, (answer, mark)).value for mark in self.prints)
         if is_right:
             return Result("correct", self.takeaway)
         messages = [*self.messages, "That is close. Keep all the digits until the last step."]
@@ -120,26 +127,24 @@ class SealedCalculation(Calculation):
         return Result("not yet", message, {"yours": shown(answer)})
 
 
-def _fingerprint(value: Any, tolerance: float) -> list[Any]:
-    """Lay a grid so that each number is in the middle of a cell, and hash the cells' numbers."""
-    width, is_set, offsets = 2 * max(tolerance, 1e-9), isinstance(value, set | frozenset), []
-    _cells(value, is_set, lambda number: offsets.append(number % width))
-    return [width, offsets, is_set, _hash(value, width, iter(offsets), is_set)]
+def _matches(answer: Any, prints: Any) -> bool:
+    if "value" in prints:
+        return difference(restored(prints["value"]), comparable(answer), tolerance=0) is None
+    return fingerprints_format2.matches(answer, *prints)
 
 
-def _matches(answer: Any, width: float, offsets: list[float], is_set: bool, digest: str) -> bool:
-    return _hash(answer, width, iter(offsets), is_set) == digest
+def _prints(value: Any, tolerance: float, ordered: bool) -> dict[str, Any]:
+    return {"value": fingerprinted(comparable(value, ordered), tolerance)}
 
 
-def _hash(value: Any, width: float, offsets: Iterator[float], is_set: bool) -> str:
-    cells = _cells(value, is_set, lambda number: round((number - next(offsets, 0)) / width))
-    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()[:16]
-
-
-def _cells(value: Any, is_set: bool, cell_of: Function) -> Any:
-    value = plain(value)
-    if isinstance(value, dict):
-        return {str(key): _cells(value[key], False, cell_of) for key in sorted(value)}
-    if isinstance(value, list | tuple | set):
-        return [_cells(item, False, cell_of) for item in (sorted(value) if is_set else value)]
-    return cell_of(value) if isinstance(value, Real) else value
+def _refuse_a_constant(task: Exercise) -> None:
+    results = [task.right(*case) for case in task.cases(0)]
+    constants = results or [0]
+    if results and all(isinstance(result, Real) for result in results):
+        constants = [(min(results) + max(results)) / 2]
+    for constant in constants:
+        if task.check(lambda *_, always=constant: always):
+            raise ValueError(
+                f"A `{task.name}` that always returns {shown(constant)} would pass. "
+                "Add inputs for which the right result is another one."
+            )
