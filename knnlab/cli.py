@@ -32,10 +32,7 @@ def start(args: argparse.Namespace) -> None:
 
 def restore(args: argparse.Namespace) -> None:
     """Put a clean copy of one lesson beside your own, which does not change."""
-    lesson = lessons.find_lesson(args.lesson)
-    folder = workspace.prepare(args.directory or workspace.folder_in_use())
-    copy = workspace.restore(lesson, folder)
-    print(f"Open {copy.name} in {folder}. It is a clean copy. No other file has changed.")
+    workspace.restore(args.lesson, args.directory)
 
 
 def assign(args: argparse.Namespace) -> None:

@@ -1,4 +1,4 @@
-"""After a NameError, say which cell was skipped.
+"""After a NameError, say which cell was skipped. Also let a cell find the `knnlab` command.
 
 This is an IPython extension that the course's kernels load as they start, because a learner who
 forgot the first cell has imported nothing that could help. So it must stay quick to import.
@@ -7,6 +7,7 @@ forgot the first cell has imported nothing that could help. So it must stay quic
 import json
 import os
 import symtable
+import sysconfig
 from contextlib import suppress
 from functools import partial
 from html import escape
@@ -76,5 +77,15 @@ def _after_cell(shell: Any, result: Any) -> None:
         display({"text/html": html, "text/plain": f"{text} {way_out}"}, raw=True)
 
 
+def _add_commands_to_path() -> None:
+    """An editor or a hub may start the kernel without activating its environment.
+
+    The folder goes last, so that every command that was found before stays the same.
+    """
+    folders = dict.fromkeys([*os.get_exec_path(), sysconfig.get_path("scripts")])
+    os.environ["PATH"] = os.pathsep.join(folders)
+
+
 def load_ipython_extension(shell: Any) -> None:
+    _add_commands_to_path()
     shell.events.register("post_run_cell", partial(_after_cell, shell))

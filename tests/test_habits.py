@@ -1,5 +1,6 @@
 """What learners really do: skip cells, run them twice, save, and come back later."""
 
+import os
 import subprocess
 import sys
 
@@ -45,6 +46,17 @@ def test_the_reminder_in_a_kernel_that_vs_code_starts(tmp_path):
     skipped, too_early = (str(cell.outputs) for cell in notebook.cells[1:3])
     assert "Run the first code cell first" in skipped and "Execute Above Cells" in skipped
     assert "NameError" in too_early and "cell first" not in too_early
+
+
+def test_restoring_in_a_kernel_whose_environment_nobody_activated(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    monkeypatch.delenv("KNNLAB_LESSONS", raising=False)
+    (tmp_path / "01_lazy_vs_eager.ipynb").write_text("my work")
+    sources = ["!knnlab restore 1", "from knnlab.jupyter import restore; restore(1)"]
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    NotebookClient(notebook).execute(cwd=tmp_path)
+    assert all("Open 01_clean-1_" in str(cell.outputs) for cell in notebook.cells)
+    assert len(list(tmp_path.glob("*.ipynb"))) == 2
 
 
 def test_the_reminder_loads_nothing_heavy():

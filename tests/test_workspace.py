@@ -10,7 +10,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from knnlab.cli import main
-from knnlab.jupyter import lessons
+from knnlab.jupyter import lessons, restore
 
 FIRST, SECOND = "00_hello.ipynb", "04_overlap.ipynb"
 
@@ -93,6 +93,23 @@ def test_restoring_changes_no_file(folder, capsys):
         assert f"Open {copy.name} in {folder}" in capsys.readouterr().out
         assert json.loads(copy.read_bytes())["cells"][1]["outputs"] == []
         assert {path: path.read_bytes() for path in before} == before
+
+
+def test_restoring_again_names_the_copy_that_is_still_clean(folder, capsys):
+    start(folder)
+    restore(4, folder)
+    copy = folder / "04_clean-1_overlap.ipynb"
+    saved = nbformat.read(copy, 4)
+    saved.metadata["language_info"] = {"name": "python"}  # as Jupyter adds on saving
+    nbformat.write(saved, copy)
+    capsys.readouterr()
+    restore(4, folder)
+    assert f"Open {copy.name} in" in capsys.readouterr().out
+    assert names(folder) == [FIRST, copy.name, SECOND]
+    saved.cells[1].source = "my answer"
+    nbformat.write(saved, copy)
+    restore(4, folder)
+    assert "04_clean-2_overlap.ipynb" in names(folder)
 
 
 def test_restore_finds_the_folder_in_use(folder, tmp_path, monkeypatch, capsys):

@@ -43,7 +43,7 @@ def takes_value(option: str) -> bool:
 
 def launch(notebook: Path, options: list[str]) -> None:
     """Serve the notebook's folder and open the notebook. Returns when the server stops."""
-    # Lets `!knnlab restore 2` in a cell find this environment, though nobody activated it.
+    # Lets JupyterLab's terminal find `knnlab`, though nobody activated this environment.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ[OPEN_FOLDER] = str(notebook.parent)
     if os.name != "nt":  # Jupyter's terminal might be a login shell, which resets PATH.

@@ -62,22 +62,42 @@ def folder_in_use() -> Path:
         if any((folder / lesson.name).exists() for lesson in lessons.all_lessons()):
             return folder
     raise ValueError(
-        "Your lessons are not in this folder. Name theirs, as in `knnlab restore 2 FOLDER`. "
-        "On Colab, open the lesson's link again instead."
+        "Your lessons are not in this folder. Name theirs, as in `knnlab restore 2 FOLDER` "
+        "or `restore(2, 'FOLDER')`. On Colab, open the lesson's link again instead."
     )
 
 
-def restore(lesson: Path, folder: Path) -> Path:
-    """Put a clean copy of a lesson in the folder, under a name that is free, and return its path.
+def restore(lesson: str | int, folder: str | Path | None = None) -> None:
+    """Put a clean copy of a lesson beside your own, as in `restore(2)`, and say what it is called.
 
-    The learner's file stays where it is: an editor may hold changes to it that are not saved yet.
+    Your own file stays where it is: an editor may hold changes to it that are not saved yet.
     """
+    original = lessons.find_lesson(lesson)
+    place = prepare(folder or folder_in_use())
+    clean = clean_copy(original)
     # The mark comes early in the name, because a file browser cuts off the end.
-    others = (lesson.name.replace("_", f"_clean-{n}_", 1) for n in itertools.count(1))
-    paths = (folder / name for name in itertools.chain([lesson.name], others))
-    copy = next(path for path in paths if not os.path.lexists(path))
-    write_notebook(clean_copy(lesson), copy)
-    return copy
+    pattern = original.name.replace("_", "_clean-{}_", 1)
+    for earlier in sorted(place.glob(pattern.format("*"))):
+        if _has_same_cells(earlier, clean):
+            print(f"Open {earlier.name} in {place}. It is a clean copy that you made earlier.")
+            print("If you have changed it since then, save it and run this again.")
+            return
+    names = itertools.chain([original.name], map(pattern.format, itertools.count(1)))
+    name = next(name for name in names if not os.path.lexists(place / name))
+    write_notebook(clean, place / name)
+    print(f"Open {name} in {place}. It is a clean copy. No other file has changed.")
+
+
+def _has_same_cells(path: Path, notebook: dict[str, Any]) -> bool:
+    """Only text and outputs count, since Jupyter changes the rest of a file just by saving it."""
+
+    def contents(cells: list[dict[str, Any]]) -> list[Any]:
+        return [("".join(cell["source"]), cell.get("outputs")) for cell in cells]
+
+    try:
+        return contents(json.loads(path.read_bytes())["cells"]) == contents(notebook["cells"])
+    except (OSError, ValueError, KeyError, TypeError):  # It is no longer a notebook.
+        return False
 
 
 def write_notebook(notebook: dict[str, Any], path: Path) -> None:
