@@ -8,7 +8,10 @@ extension that drops the pointer from the saved file. The widget on screen stays
 from typing import Any
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-HINT = "*This is a saved view. To make it live, choose Run ▸ Run All Cells.*"
+HINT = (
+    "*This is a saved view. To get the controls back, choose Run ▸ Run All Cells. That discards "
+    "this view, with its settings and any result in it, so first copy what you want to keep.*"
+)
 
 
 def keep_stills(notebook: dict[str, Any], *, hint: bool = False) -> None:

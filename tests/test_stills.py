@@ -74,6 +74,7 @@ def test_a_reopened_notebook_shows_the_picture(lab):
     with lab.open("widget.ipynb") as lesson:
         output = lesson.cell(0).locator(".jp-OutputArea")
         output.get_by_text("This is a saved view").wait_for()
+        assert "That discards this view" in output.inner_text()
         output.locator("img").wait_for()
         assert "model not found" not in output.inner_text()
         lesson.run_all()
