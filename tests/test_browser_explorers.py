@@ -27,6 +27,7 @@ SOURCES = [
     "explorers.kernel_regression(X.iloc[:, :1], X.iloc[:, 1], bandwidth=5)",
     "explorers.word_neighbors(*datasets.past_tense(), 'sing')",
     "explorers.neighbors(X[::6], y[::6], k=3)",
+    "explorers.graph_walk(X)",
 ]
 COUNT_EVENTS = f"""() => {{
     window.events = 0;
@@ -180,11 +181,37 @@ def test_the_number_beside_a_slider_sets_it(lesson, birds):
         expect(box).to_have_value(str(k))
         expect(caption(birds)).to_contain_text(f"of {k} ")
     box = lesson.cell(2).get_by_label("Value of Bandwidth h")
-    for typed, shown in [("0,5", "0.5"), ("2.4", "2.5"), ("-3", "0.12"), ("1,000", "100")]:
+    for typed, shown in [("0,5", "0.5"), ("2.4", "2.4"), ("-3", "0.12"), ("10 000", "100")]:
         box.press("ControlOrMeta+a")
         keyboard.type(typed)
         box.press("Enter")
         expect(box).to_have_value(shown)
+    expect(lesson.cell(2).get_by_role("alert")).to_contain_text("cannot use 10000")
+
+
+@pytest.mark.parametrize("keys", ["Shift+Enter", "ControlOrMeta+Enter"])
+def test_the_keys_that_run_a_cell_only_hand_in_what_was_typed(lesson, keys):
+    runs = [cell["execution_count"] for cell in lesson.cells()]
+    cell = lesson.cell(3)
+    cell.get_by_role("button", name="Reset").click()
+    expect(caption(cell)).to_contain_text("hidden from the vote, is “irregular”")
+    for label, typed in [("Word", "walk"), ("Value of k", "9")]:
+        cell.get_by_label(label, exact=True).fill(typed)
+        lesson.page.keyboard.press(keys)
+    expect(cell.get_by_role("slider")).to_have_attribute("aria-valuetext", "9")
+    expect(caption(cell)).to_contain_text("hidden from the vote, is “-ed as in walked”")
+    assert [cell["execution_count"] for cell in lesson.cells()] == runs
+
+
+def test_typing_stops_the_playback_and_is_kept(lesson):
+    cell = lesson.cell(5)
+    box, slider = cell.get_by_label("Value of Step"), cell.get_by_role("slider", name="Step")
+    cell.get_by_title("Play or pause").click()
+    expect(box).not_to_have_value("1")
+    box.click()
+    lesson.page.keyboard.type("12\n", delay=500)
+    lesson.page.wait_for_timeout(1000)  # Five more steps, if it were still playing.
+    expect(slider).to_have_attribute("aria-valuetext", "12")
 
 
 def test_a_resting_picture_is_sharp_and_is_what_gets_saved(lesson, birds, twin):

@@ -31,7 +31,7 @@ class Poll:
 
 
 class AnswersByK:
-    """Index this by one of `ks` to get the predictions for all the `queries`."""
+    """Index this by k to get the predictions for all the `queries`. `ks` are the likely ones."""
 
     def __init__(self, model: KNNClassifier, queries: Array, ks: Sequence[int]) -> None:
         self.model, self.queries, self.ks = model, queries, ks
@@ -46,6 +46,8 @@ class AnswersByK:
         return self.known[k]
 
     def _searched_with(self, k: int) -> Sequence[int]:
+        if k not in self.ks:
+            return [k]
         if k > LARGE_K:
             return [stop for stop in self.ks if stop not in self.known]
         if not self.known:  # while rows are being changed, only this k matters

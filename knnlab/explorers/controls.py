@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from knnlab.explorers.slider import Slider
+from knnlab.explorers.slider import Between, Slider
 
 
 def _layout(label: str, width: int | None) -> dict[str, str]:
@@ -24,9 +24,14 @@ def _options(options: Iterable[Any]) -> list[tuple[str, Any]]:
     return [(f"{value:g}" if isinstance(value, float) else str(value), value) for value in options]
 
 
-def slider(label: str, values: Iterable[Any], start: Any, width: int = 240) -> Slider:
-    """Slide through `values`: a range, a list, or a dictionary from labels to values."""
-    return Slider(_options(values), start, description=label, layout=_layout(label, width))
+def slider(
+    label: str, values: Iterable[Any], start: Any, width: int = 240, between: Between = None
+) -> Slider:
+    """Slide through `values`: a range, a list, or a dictionary from labels to values.
+
+    With `between=int` or `between=float`, such a number can also be typed between two of them.
+    """
+    return Slider(_options(values), start, between, description=label, layout=_layout(label, width))
 
 
 def choice(label: str, values: Iterable[Any], start: Any = ...) -> widgets.Widget:

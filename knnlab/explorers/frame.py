@@ -17,6 +17,7 @@ from knnlab.explorers.controls import Action, reading
 from knnlab.explorers.outputs import live_output, note_view
 from knnlab.explorers.painter import Painter
 from knnlab.explorers.screen import REACH, Screen, stars_at
+from knnlab.explorers.slider import Slider
 from knnlab.plots.picture import SHARP, Output, Picture, still
 from knnlab.plots.style import decimals
 
@@ -138,7 +139,10 @@ class Explorer:
         if unknown := [name for name in values if name not in self._defaults]:
             raise ValueError(f"There is no control {unknown[0]!r}. Set {list(self._defaults)}.")
         for name, value in values.items():
-            options = getattr(self.controls[name], "options", ())
+            control = self.controls[name]
+            if isinstance(control, Slider) and control.takes(value):
+                continue
+            options = getattr(control, "options", ())
             offered = [each for _, each in options]
             if options and value not in offered:
                 values[name] = next((each for label, each in options if label == value), value)

@@ -14,3 +14,17 @@ function keepKeys({ target }) {
   });
 }
 document.addEventListener("focusin", keepKeys);
+
+// In a box for typing, Shift+Enter would run the cell again and lose everything in it.
+// So Enter hands in the text there, whichever other keys are down.
+function handInText(event) {
+  const boxes = `:is(.knnlab-controls, .knnlab-workbench, .knnlab-practice)
+    :is([type=text], textarea)`;
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches?.(boxes)) return;
+  const isModified = event.shiftKey || event.ctrlKey || event.metaKey || event.altKey;
+  if (event.target.matches("textarea") && !isModified) return; // There it starts a new line.
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  event.target.dispatchEvent(new Event("change", { bubbles: true }));
+}
+window.addEventListener("keydown", handInText, { capture: true });

@@ -34,7 +34,7 @@ class NeighborCurve(CurveExplorer):
             data,
             query,
             truth,
-            k=controls.slider("k", ks, k),
+            k=controls.slider("k", ks, k, between=int),
             weights=controls.choice("Weights", WEIGHTS, weights),
             bandwidth=controls.choice("d max", D_MAX, bandwidth),
         )

@@ -54,8 +54,9 @@ def _way_to(explorer: Explorer, move: Move, hand: Any, count: int) -> Iterator[M
     elif len(values := move.get("set", {})) == 1:
         ((name, goal),) = values.items()
         if isinstance(control := explorer.controls[name], Slider):
-            stops = [value for _, value in control.options]
-            end = next(n for n, stop in enumerate(control.options) if goal in stop)
-            way = np.linspace(stops.index(control.value), end, count + 1).round().astype(int)
-            yield from ({"set": {name: stops[n]}} for n in dict.fromkeys(way[1:-1].tolist()))
+            end = control.labels.index(goal) if goal in control.labels else control.place_of(goal)
+            way = np.linspace(control.index, end, count + 1).round().astype(int)
+            yield from (
+                {"set": {name: control.stops[n]}} for n in dict.fromkeys(way[1:-1].tolist())
+            )
     yield move

@@ -1,6 +1,6 @@
 """Fit kNN to many samples of the wave, and split its error into noise, variance and bias."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -32,16 +32,16 @@ def knn_curves(X: Array, y: Array, ks: list[int]) -> Array:
     return np.array([(sums[start + k] - sums[start]) / k for k, start in starts.items()])
 
 
-@cache
-def fitted_curves(n: int) -> dict[int, Array]:
+@lru_cache(maxsize=16)
+def fitted_curves(n: int, ks: tuple[int, ...] = KS) -> dict[int, Array]:
     """For each k up to n, the predictions: a row per sample of n rows, and a column per place."""
-    ks = [k for k in KS if k <= n]
-    fits = [knn_curves(*sample(n, seed), ks) for seed in range(SAMPLES)]
-    return dict(zip(ks, np.stack(fits, axis=1), strict=True))
+    possible = [k for k in ks if k <= n]
+    fits = [knn_curves(*sample(n, seed), possible) for seed in range(SAMPLES)]
+    return dict(zip(possible, np.stack(fits, axis=1), strict=True))
 
 
-@cache
-def error_parts(n: int) -> pd.DataFrame:
+@lru_cache(maxsize=16)
+def error_parts(n: int, ks: tuple[int, ...] = KS) -> pd.DataFrame:
     """A row per k, whose three columns add up to the mean squared error on new rows."""
     parts = {
         k: {
@@ -49,6 +49,6 @@ def error_parts(n: int) -> pd.DataFrame:
             "variance": curves.var(axis=0).mean(),
             "squared bias": np.mean((curves.mean(axis=0) - TRUTH) ** 2),
         }
-        for k, curves in fitted_curves(n).items()
+        for k, curves in fitted_curves(n, ks).items()
     }
     return pd.DataFrame(parts).T

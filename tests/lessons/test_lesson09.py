@@ -73,7 +73,7 @@ def test_an_empty_window_is_told_in_the_caption_and_not_as_a_warning():
 
 def test_a_window_that_is_never_empty_is_too_wide_for_the_poorest():
     assert round(ex.safe_bandwidth(income.iloc[:, 0])) == 1068
-    explorer = explorers.kernel_regression(income, food, kernel="rectangular").set(bandwidth=1200)
+    explorer = explorers.kernel_regression(income, food, kernel="rectangular").set(bandwidth=1068)
     assert "gray" not in explorer.caption
     assert prediction(explorer, 400) > 1.7 * food.iloc[:5].mean()
 

@@ -10,20 +10,19 @@ from sklearn.naive_bayes import GaussianNB
 
 from knnlab import KNNClassifier, datasets, explorers
 from knnlab.exercises import lesson13 as ex
-from knnlab.explorers.gallery.noise_columns import COUNTS
 
 X, y = datasets.penguins(["flipper length (mm)", "bill length (mm)"])
 
 
 def test_the_steps_to_try():
     explorer, steps = explorer_and_steps("13")
-    assert set(y.iloc[explorer.models[0].kneighbors([(218, 47)], 50)[1][0]]) == {"Gentoo"}
+    assert set(y.iloc[explorer.model(0).kneighbors([(218, 47)], 50)[1][0]]) == {"Gentoo"}
     (noisy,), (clean, _), (fifty, *_) = ([make_move(explorer, m) for m in step] for step in steps)
     assert "is 2% as far" in clean and "is 72% as far" in noisy
     assert noisy.endswith("The prediction is Adelie, and the accuracy is 47%.")
     assert (y == "Adelie").mean() == pytest.approx(0.44, abs=0.005)
     assert fifty.endswith("55%.")
-    assert max(curve[COUNTS.index(50)] for curve in explorer.accuracy.values()) < 0.7
+    assert max(explorer.accuracy(50, k) for k in explorer.ks) < 0.7
 
 
 def test_a_hundred_dice():

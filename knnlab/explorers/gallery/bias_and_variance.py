@@ -3,10 +3,12 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from knnlab.core.table import Array
 from knnlab.explorers import controls
 from knnlab.explorers.frame import Explorer
 from knnlab.explorers.resampling import KS, PLACES, TRUTH, error_parts, fitted_curves, sample
@@ -28,14 +30,15 @@ def bias_and_variance() -> Explorer:
 
 class ManyFits(Explorer):
     def __init__(self) -> None:
-        self.errors = {n: error_parts(n) for n in SIZES}
+        for n in SIZES:  # The results are kept, so that the sliders need not wait.
+            error_parts(n, KS)
         self.fits, self.chart = panels(2, size=(820, 350), width_ratios=[3, 2])
         super().__init__(
             self.fits,
             alt="Curves fitted to many samples of a wave, and the parts of their error against k.",
-            shown=controls.slider("Curves shown", SHOWN, 1, width=160),
-            n=controls.slider("n", SIZES, 100, width=190),
-            k=controls.slider("k", KS, 1, width=230),
+            shown=controls.slider("Curves shown", SHOWN, 1, width=160, between=int),
+            n=controls.slider("n", SIZES, 100, width=190, between=int),
+            k=controls.slider("k", KS, 1, width=230, between=int),
         )
 
     def draw_scene(self) -> None:
@@ -53,15 +56,17 @@ class ManyFits(Explorer):
 
     def draw(self) -> str:
         n = self["n"]
-        k, parts = min(self["k"], n), self.errors[n]
-        self._draw_fits(n, k)
-        self._draw_parts(n, k)
+        k = min(self["k"], n)
+        ks = tuple(sorted({*KS, k}))  # A typed k may lie between the stops.
+        parts = error_parts(n, ks)
+        self._draw_fits(n, fitted_curves(n, ks)[k])
+        self._draw_parts(parts, k)
         terms = " + ".join(f"{name} {part:.3f}" for name, part in parts.loc[k].items())
         limit = f" With {n} rows, k cannot be larger than {n}." if self["k"] > n else ""
         return f"At n = {n} and k = {k}: {terms} ≈ error {parts.loc[k].sum():.3f}.{limit}"
 
-    def _draw_fits(self, n: int, k: int) -> None:
-        curves, shown = fitted_curves(n)[k], self["shown"]
+    def _draw_fits(self, n: int, curves: Array) -> None:
+        shown = self["shown"]
         if shown == 1:
             X, y = sample(n, seed=0)
             regression.rows(self.fits, X[:, 0], y)
@@ -72,8 +77,8 @@ class ManyFits(Explorer):
         self.fits.add_artist(LineCollection(lines, **look))
         regression.curve(self.fits, PLACES, TRUTH, regression.TRUTH_STYLE | {"zorder": 4})
 
-    def _draw_parts(self, n: int, k: int) -> None:
-        tops = self.errors[n].cumsum(axis=1)
+    def _draw_parts(self, parts: pd.DataFrame, k: int) -> None:
+        tops = parts.cumsum(axis=1)
         across = np.pad(tops.index.to_numpy(), 1, mode="edge")
         # Each layer reaches down to 0, and the lower ones are painted over it.
         names, fills = zip(*reversed(PART_COLORS.items()), strict=True)

@@ -56,7 +56,7 @@ class ErrorByK(Explorer):
         super().__init__(
             self.map,
             alt="Regions for one k, beside curves of the training and validation errors against k.",
-            k=controls.slider("k", self.ks, 1, width=330),
+            k=controls.slider("k", self.ks, 1, width=330, between=int),
             held_out=controls.toggle("Show the validation rows"),
             resample=controls.Action("Resample", self.resample),
         )
@@ -79,12 +79,15 @@ class ErrorByK(Explorer):
         is_training = np.zeros(len(xy), dtype=bool)
         is_training[order[np.arange(self.stored) * len(xy) // self.stored]] = True
         model = KNNClassifier(1, **self.data.settings).fit(xy[is_training], labels[is_training])
-        answers = model.predict_each_k(xy, self.ks)
+        return is_training, model, self._errors(is_training, model, self.ks)
+
+    def _errors(self, is_training: Array, model: KNNClassifier, ks: list[int]) -> pd.DataFrame:
+        answers, labels = model.predict_each_k(self.data.xy, ks), self.data.labels
         errors = {
             name: error_of(answers[:, rows], labels[rows], classes=True)
             for name, rows in (("training rows", is_training), ("validation rows", ~is_training))
         }
-        return is_training, model, pd.DataFrame(errors, index=self.ks)
+        return pd.DataFrame(errors, index=ks)
 
     def scene_key(self) -> float:
         """The top of the chart: the next tenth above every curve."""
@@ -114,7 +117,8 @@ class ErrorByK(Explorer):
         curves = [("earlier samples", curve) for curve in self.earlier[-MOST_REMEMBERED:]]
         for name, curve in [*curves, *errors.items()]:
             self.chart.add_artist(Line2D(self.ks, curve.to_numpy(), **LOOKS[str(name)]))
-        training, validation = errors.loc[k]
+        with_k = errors if k in self.ks else self._errors(self.is_training, self.model, [k])
+        training, validation = with_k.loc[k]
         self.chart.add_artist(Line2D([k, k], self.chart.get_ylim(), color=MUTED, linewidth=0.7))
         self.chart.add_artist(Line2D([k, k], [training, validation], color=INK, marker="o", lw=0))
         held_out = errors["validation rows"]

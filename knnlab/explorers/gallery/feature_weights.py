@@ -48,7 +48,7 @@ class WeightedWords(WordExplorer):
             weights=controls.choice("Weights", WEIGHTS),
             tags=controls.choice("Random tag", {"none": 0, **sizes, "an ID per row": count + 1}),
             feature=controls.choice("Multiply the weight of", features, len(features) - 1),
-            factor=controls.slider("by", FACTORS, 1.0),
+            factor=controls.slider("by", FACTORS, 1.0, between=float),
         )
         with suppress(Unreadable):
             for factor in FACTORS:

@@ -50,11 +50,12 @@ class KernelCurve(CurveExplorer):
     ) -> None:
         widths = stops.round_numbers(ROUND_NUMBERS, data.span / 500, 2 * data.span)
         first = float(bandwidth or min(widths, key=lambda width: abs(width - data.span / 20)))
+        widths = sorted({*widths, first})
         super().__init__(
             data,
             query,
             truth,
-            bandwidth=controls.slider("Bandwidth h", sorted({*widths, first}), first, width=280),
+            bandwidth=controls.slider("Bandwidth h", widths, first, width=280, between=float),
             kernel=controls.choice("Kernel", KERNELS.keys(), kernel),
         )
 

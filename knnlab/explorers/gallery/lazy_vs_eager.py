@@ -50,7 +50,7 @@ class TwoLearners(Explorer):
             alt="The same points twice: a tree cuts the plane into boxes, kNN follows the points.",
             pointers=[self.eager, self.lazy],
             leaves=controls.slider("Leaves", sizes, leaves, width=215),
-            k=controls.slider("k", self.ks, k, width=170),
+            k=controls.slider("k", self.ks, k, width=170, between=int),
             tool=controls.choice("A click", tools | {"moves the star": MOVES_THE_STAR}, rarest),
         )
 

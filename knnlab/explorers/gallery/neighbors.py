@@ -31,7 +31,7 @@ class Votes(Explorer):
         self.first_regions = self._learn(data.xy, data.labels)
         self.first_regions.prepare(self.ks[:LARGEST_K])
         self.map, self.tally = panels(2, width_ratios=[7, 1], size=data.figure_size(600))
-        chosen = {"k": controls.slider("k", self.ks, k, width=200)}
+        chosen = {"k": controls.slider("k", self.ks, k, width=200, between=int)}
         if editable:
             tools = ["moves the query", "moves a point", "relabels a point"]
             adders = {f"adds {name}": label for label, name in enumerate(data.classes)}

@@ -1,5 +1,6 @@
 """Add columns of noise, and watch all distances become alike."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,25 +36,36 @@ def noise_columns(X: Any, y: Any, *, query: Any = None) -> Explorer:
 
 class Concentration(Explorer):
     def __init__(self, data: LabeledPoints, query: Any) -> None:
-        self.data, ks = data, [k for k in KS if k <= len(data.xy) // 2]
+        self.data, self.ks = data, [k for k in KS if k <= len(data.xy) // 2]
         self.first_query = data.checked_query(query)
         self.query_noise = np.random.default_rng(0).random(COUNTS[-1])
-        widest = datasets.with_noise_columns(data.frame, COUNTS[-1]).to_numpy()
-        self.models, errors = {}, []
-        for count in COUNTS:
-            rows = widest[:, : 2 + count]
-            self.models[count] = KNNClassifier().fit(rows, data.labels)
-            folds = cross_validate(KNNClassifier(), rows, data.labels, cv=FOLDS, k=ks)
-            errors.append(folds.groupby("k")["error"].mean())
-        self.accuracy = dict(zip(ks, 1 - np.transpose(errors), strict=True))
+        self.widest = datasets.with_noise_columns(data.frame, COUNTS[-1]).to_numpy()
+        self.model = lru_cache(2 * len(COUNTS))(self._fit)
+        self.accuracies = cache(self._cross_validate)
+        for count in COUNTS:  # The results are kept, so that the sliders need not wait.
+            self.model(count)
+            self.accuracy(count, self.ks[0])
         self.map, self.spread, self.scores = panels(3, size=(820, 330), width_ratios=[6, 4, 4.4])
         super().__init__(
             self.map,
             alt="A query's neighbors, a histogram of its distances, and accuracy against noise.",
             pointers=[self.map],
-            count=controls.slider("Noise columns", COUNTS, 0),
-            k=controls.slider("k", ks, 5),
+            count=controls.slider("Noise columns", COUNTS, 0, between=int),
+            k=controls.slider("k", self.ks, 5, between=int),
         )
+
+    def _fit(self, count: int) -> KNNClassifier:
+        return KNNClassifier().fit(self.widest[:, : 2 + count], self.data.labels)
+
+    def _cross_validate(self, count: int, ks: tuple[int, ...]) -> dict[int, float]:
+        rows = self.widest[:, : 2 + count]
+        folds = cross_validate(KNNClassifier(), rows, self.data.labels, cv=FOLDS, k=list(ks))
+        return dict(zip(ks, 1 - folds.groupby("k")["error"].mean(), strict=True))
+
+    def accuracy(self, count: int, k: int) -> float:
+        """One search serves all the stops for k. A k that was typed between them needs its own."""
+        ks = tuple(self.ks) if k in self.ks else (k,)
+        return self.accuracies(count, ks)[k]
 
     def start(self) -> None:
         self.query = self.first_query
@@ -74,7 +86,7 @@ class Concentration(Explorer):
 
     def draw(self) -> str:
         count, k, data = self["count"], self["k"], self.data
-        model, query = self.models[count], np.append(self.query, self.query_noise[:count])[None]
+        model, query = self.model(count), np.append(self.query, self.query_noise[:count])[None]
         poll = Poll(model, query, data.labels)
         distances, (voters, _, winner) = poll.distances, poll.vote(k, len(data.classes))
 
@@ -82,12 +94,14 @@ class Concentration(Explorer):
         plane.points(self.map, data.xy[voters], data.labels[voters], 8, markeredgecolor=INK)
         plane.query_mark(self.map, self.query, color(winner))
         class_histogram(self.spread, distances / (distances.mean() or 1), poll.labels, EDGES)
-        accuracy, step = self.accuracy[k], COUNTS.index(count)
-        look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 9, "markevery": [step]}
-        self.scores.add_artist(Line2D(range(step + 1), accuracy[: step + 1], **look))
+        counts = [stop for stop in COUNTS if stop < count] + [count]
+        accuracy = [self.accuracy(each, k) for each in counts]
+        across = np.interp(counts, COUNTS, range(len(COUNTS)))  # The stops are evenly spaced.
+        look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 9, "markevery": [-1]}
+        self.scores.add_artist(Line2D(across, accuracy, **look))
         return (
             f"With {count} noise column{'s' * (count != 1)}, the nearest row is "
             f"{distances[0] / distances[-1] if distances[-1] else 1:.0%} as far away as the "
             f"farthest. The prediction is {data.classes[winner]}, and the accuracy is "
-            f"{accuracy[step]:.0%}."
+            f"{accuracy[-1]:.0%}."
         )

@@ -41,7 +41,7 @@ class FarAway(Explorer):
             self.map,
             alt="A star joined to its neighbors, and its distance among those of the stored rows.",
             pointers=[self.map],
-            k=controls.slider("k", KS, 5),
+            k=controls.slider("k", KS, 5, between=int),
             shade=controls.toggle("Shade the outlier zone"),
         )
 

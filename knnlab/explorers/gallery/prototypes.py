@@ -1,6 +1,8 @@
 """Store fewer rows, and watch the boundary and the accuracy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -57,17 +59,18 @@ class FewerRows(Explorer):
         self.grid, count = plane.grid(data.xy).to_numpy(), len(training)
         sizes = stops.up_to((size for size in SIZES if size >= len(data.classes)), count)
         self.outcomes = {method: self._outcomes(method, sizes) for method in METHODS}
+        self.typed_outcomes = lru_cache(len(METHODS))(self._outcomes)
         self.full = self.outcomes["sample"][count]
         self.map, self.chart = panels(2, size=(820, 380))
         super().__init__(
             self.map,
             alt="The stored rows over their predicted regions, and accuracy against their number.",
             method=controls.choice("Method", METHODS),
-            size=controls.slider("Most rows", sizes, count),
+            size=controls.slider("Most rows", sizes, count, between=int),
             originals=controls.toggle("All training rows"),
         )
 
-    def _outcomes(self, method: str, sizes: list[int]) -> dict[int, Outcome]:
+    def _outcomes(self, method: str, sizes: Sequence[int]) -> dict[int, Outcome]:
         one_nn, found = KNNClassifier(1, **self.data.settings), None
         outcomes = {}
         for size in reversed(sizes):
@@ -78,6 +81,10 @@ class FewerRows(Explorer):
                 found = Outcome(*stored, model.predict(self.grid), float(accuracy))
             outcomes[size] = found
         return outcomes
+
+    def _outcome(self, method: str, size: int) -> Outcome:
+        """A size that was typed between two stops is worked out now, and is not on the curves."""
+        return self.outcomes[method].get(size) or self.typed_outcomes(method, (size,))[size]
 
     def _curve(self, method: str) -> Array:
         return np.transpose([(len(o.xy), o.accuracy) for o in self.outcomes[method].values()])
@@ -95,7 +102,7 @@ class FewerRows(Explorer):
         self.chart.set(xlabel="rows stored", ylabel="validation accuracy")
 
     def draw(self) -> str:
-        now = self.outcomes[self["method"]][self["size"]]
+        now = self._outcome(self["method"], self["size"])
         plane.shade(self.map, self.data.box, now.regions)
         if self["originals"]:
             plane.points(self.map, self.xy, self.labels, 3.5, markeredgewidth=0, alpha=0.7)

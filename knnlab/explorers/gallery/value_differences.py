@@ -68,7 +68,7 @@ class ValuePairs(Explorer):
         chosen = {
             "first": controls.choice("Compare", menu, first),
             "second": controls.choice("with", menu, second),
-            "rows": controls.slider("Rows", sizes, len(rows), width=180),
+            "rows": controls.slider("Rows", sizes, len(rows), width=180, between=int),
         }
         if kinds is not None:
             chosen["kinds"] = controls.toggle("Kinds")
