@@ -145,3 +145,22 @@ def test_an_explorer_answers_in_a_browser_on_the_replica(replica, copies):
         start, end = {"x": 250, "y": 150}, {"x": 430, "y": 150}
         picture.drag_to(picture, source_position=start, target_position=end, force=True)
         expect(caption).to_contain_text("Gentoo", timeout=60_000)
+
+
+def test_practice_answers_in_a_browser_on_the_replica(replica, tmp_path):
+    code = nbformat.v4.new_code_cell("from knnlab import practice\npractice(3, seed=0)")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[code], metadata=kernel)
+    nbformat.write(notebook, tmp_path / "practice.ipynb")
+    with (
+        running_browser() as browser,
+        run_in_browser(replica, tmp_path / "practice.ipynb", browser) as page,
+    ):
+        cell, hint = page.locator(".code_cell"), page.get_by_role("button", name="Hint")
+        for number in range(1, 5):  # One of the lesson's four problems is the calculation.
+            expect(cell).to_contain_text(f"Problem {number},", timeout=60_000)
+            if "Chebyshev distances" in cell.inner_text():
+                break
+            page.get_by_role("button", name="Next problem").click()
+        hint.click()
+        expect(cell).to_contain_text("Hint 1 of 2", timeout=60_000)

@@ -1,5 +1,7 @@
 """Practice problems, and the map of what a learner has solved."""
 
+import sys
+
 import nbformat
 import numpy as np
 import pytest
@@ -9,7 +11,9 @@ from playwright.sync_api import expect
 from knnlab import course_map, practice
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.problems import LEAD_INS, ON_PAPER, problems_of
+from knnlab.explorers.outputs import Keys
 from knnlab.jupyter import workspace
+from knnlab.stills import WIDGET_VIEW
 
 
 def test_every_lesson_has_problems_and_each_calculation_has_other_numbers():
@@ -53,6 +57,24 @@ def test_practice_names_a_mistake_and_says_how_to_type():
         assert "The answer has 3 numbers." in session.feedback.value
 
 
+def test_hints_come_one_at_a_time_and_go_with_their_problem():
+    session, *_ = three_distances()
+    for count in (1, 2):
+        session.hint()
+        assert session.hints.value.count("<strong>Hint") == count
+    session.next()
+    assert session.hints.value == ""
+
+
+def test_practice_asks_colab_for_the_widgets_that_the_explorers_use(monkeypatch):
+    for_colab, shown = {WIDGET_VIEW: {"colab": "its widget manager"}}, []
+    monkeypatch.setattr(Keys, "_repr_mimebundle_", lambda _: ({WIDGET_VIEW: {}}, for_colab))
+    module = sys.modules[practice.__module__]
+    monkeypatch.setattr(module, "display", lambda data, metadata, raw: shown.append(metadata))
+    practice(3)._ipython_display_()
+    assert shown == [for_colab | {"knnlab": {"still": True}}]
+
+
 @pytest.mark.parametrize("lesson", [0, 99, "mvdm"])
 def test_a_lesson_without_problems_is_refused(lesson):
     with pytest.raises(ValueError, match="Give lesson numbers from 1 to 19"):
@@ -91,8 +113,11 @@ def test_practice_works_with_mouse_and_keys_and_is_saved_as_a_line(lab):
             expect(cell).to_contain_text(f"Problem {number},", timeout=60_000)
             cell.get_by_role("button", name="Next problem").click()
         expect(cell).to_contain_text("Chebyshev distances", timeout=60_000)
+        cell.get_by_role("button", name="Hint").click()
+        expect(cell).to_contain_text("Hint 1 of 2. Write down the three gaps", timeout=60_000)
         cell.get_by_label("Answer").click()
-        lesson.page.keyboard.type(f"{manhattan}, {squares**0.5:.1f}, {chebyshev}\n")
+        lesson.page.keyboard.type(f"{manhattan}, {squares**0.5:.1f}, {chebyshev}")
+        lesson.page.keyboard.press("Shift+Enter")  # It must not run the cell again.
         expect(cell).to_contain_text("✓ Correct.", timeout=60_000)
         lesson.save()
     assert "widget-view" not in (lab.server.directory / "practice.ipynb").read_text(

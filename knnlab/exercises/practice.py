@@ -1,18 +1,20 @@
 """Endless practice: mixed problems from chosen lessons, each time with fresh numbers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
+from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.comparing import shown
 from knnlab.exercises.display import GRAY, box, inline
 from knnlab.exercises.problems import ON_PAPER, Problem, problems_of
 from knnlab.exercises.result import Result
+from knnlab.explorers.outputs import Keys, live_output
 
 HOW_TO_TYPE = "Type numbers such as `2.5` or `2/3`, with a comma between two of them."
 
@@ -28,20 +30,26 @@ def practice(*lessons: Any, seed: int | None = None) -> "Practice":
 
 
 class Practice:
-    """A problem, a box for the answer, and buttons to check it and to go on."""
+    """A problem, a box for the answer, and buttons to check it, to get help and to go on."""
 
     def __init__(self, problems: list[Problem], random: np.random.Generator) -> None:
         self._waiting, self.count = _endless(problems, random), 0
-        self.paper, self.feedback = widgets.Output(), widgets.HTML()
+        # An Output widget would render Markdown by itself, but not every notebook page has one.
+        self.paper, self.hints = widgets.HTMLMath(), widgets.HTMLMath()
+        self.feedback = widgets.HTML()
+        self.keys = Keys()
         self.entry = widgets.Text(description="Answer", placeholder="for example: 2.5, 2/3")
         self.entry.continuous_update = False  # so that Enter checks, but not every key
         self.entry.observe(lambda _: self.entry.value and self.check(), "value")
-        actions = {"Check": self.check, "Show the answer": self.reveal, "Next problem": self.next}
-        buttons = [widgets.Button(description=label) for label in actions]
-        for button, action in zip(buttons, actions.values(), strict=True):
-            button.on_click(lambda _, action=action: action())
-        self.form = widgets.HBox([self.entry, *buttons[:2]], layout={"flex_flow": "row wrap"})
-        self.widget = widgets.VBox([self.paper, self.form, self.feedback, buttons[2]])
+        buttons = [
+            _button("Check", self.check),
+            _button("Hint", self.hint),
+            _button("Show the answer", self.reveal),
+        ]
+        self.form = widgets.HBox([self.entry, *buttons], layout={"flex_flow": "row wrap"})
+        go_on = _button("Next problem", self.next)
+        rows = [self.paper, self.form, self.feedback, self.hints, go_on, self.keys]
+        self.widget = widgets.VBox(rows).add_class("knnlab-practice")
         self.next()
 
     def next(self) -> Problem:
@@ -50,15 +58,12 @@ class Practice:
         lesson, _, task = self.problem
         title = f"**Problem {self.count}**, from lesson {lesson:02}"
         if isinstance(task, Calculation):
-            parts = [{"text/markdown": f"{title}\n\n{self.problem.text}"}]
+            html = markdown2html_mistune(f"{title}\n\n{self.problem.text}")
         else:
-            lead = {"text/markdown": f"{title}\n\n{self.problem.lead_in}"}
-            parts = [lead, {"text/html": task._repr_html_()}]
-        self.paper.outputs = tuple(
-            {"output_type": "display_data", "data": data, "metadata": {}} for data in parts
-        )
+            html = markdown2html_mistune(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
+        self.paper.value = _styled(html)
         self.form.layout.display = None if isinstance(task, Calculation) else "none"
-        self.entry.value = self.feedback.value = ""
+        self.entry.value = self.feedback.value = self.hints.value = ""
         return self.problem
 
     def check(self) -> Result:
@@ -75,6 +80,10 @@ class Practice:
         self.feedback.value = result._repr_html_()
         return result
 
+    def hint(self) -> None:
+        """Show one more hint for this problem."""
+        self.hints.value = _styled(markdown2html_mistune(self._calculation().hint().text))
+
     def reveal(self) -> None:
         """Show the answer to this problem."""
         task = self._calculation()
@@ -87,12 +96,21 @@ class Practice:
         return self.problem.task
 
     def _ipython_display_(self) -> None:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        data = {
-            "text/plain": "Practice problems. Run this cell to get them.",
-            "application/vnd.jupyter.widget-view+json": view,
-        }
-        display(data, metadata={"knnlab": {"still": True}}, raw=True)
+        still = {"text/plain": "Practice problems. Run this cell to get them."}
+        data, metadata = live_output(self.widget, self.keys, (still, {}))
+        display(data, metadata=metadata, raw=True)
+
+
+def _button(label: str, action: Callable[[], Any]) -> widgets.Button:
+    button = widgets.Button(description=label)
+    button.on_click(lambda _: action())
+    return button
+
+
+def _styled(html: str) -> str:
+    """Give text and tables the look that they have in a lesson, in JupyterLab or the Notebook."""
+    classes = "jp-RenderedHTMLCommon rendered_html"
+    return f'<div class="{classes}" style="line-height:1.5">{html}</div>'
 
 
 def _numbers_in(text: str) -> list[float]:

@@ -8,7 +8,14 @@ from anywidget import AnyWidget
 from IPython.display import display
 from ipywidgets import Widget
 
+from knnlab.explorers.paced import source
 from knnlab.plots.picture import Output
+
+
+class Keys(AnyWidget):
+    """Shows nothing. It stands in for the screen in an output that has no picture."""
+
+    _esm = source("keys.js") + "\nexport default { render() {} };"
 
 
 def live_output(widget: Widget, screen: AnyWidget, picture: Output) -> Output:
