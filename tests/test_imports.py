@@ -15,7 +15,17 @@ PACKAGE = Path(knnlab.__file__).parent
 ORDER = [
     *("core", "feature_weights", "metrics", "kernels", "search", "ties", "model", "each_k"),
     *("predictors", "cv"),
-    *("tuning", "prototypes", "sequences", "datasets", "study", "plots", "explorers", "exercises"),
+    *(
+        "tuning",
+        "prototypes",
+        "sequences",
+        "shares",
+        "datasets",
+        "study",
+        "plots",
+        "explorers",
+        "exercises",
+    ),
     *("stills", "reminder", "jupyter", "classroom", "cli", "__main__"),
 ]
 FORMULAS = ORDER[: ORDER.index("search")]  # these use each other, but no file goes in a circle

@@ -13,7 +13,7 @@ from knnlab.datasets import encoder
 from knnlab.explorers.gallery.text_search import BagsOfWords
 from knnlab.plots import labels
 from knnlab.plots.stand_ins import StandIns, can_draw
-from knnlab.plots.style import percent
+from knnlab.shares import percent
 
 # Two letters of the Tangut script, which none of the course's fonts has.
 RARE, RARER = "\U00017000", "\U00017001"

@@ -15,6 +15,7 @@ from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import charts, plane
 from knnlab.plots.picture import legend_above, panels
 from knnlab.plots.style import INK, color, in_full
+from knnlab.shares import percent
 
 TRIALS = 196  # queries, evenly spread over the picture, on which recall and work are measured
 FEWEST_ROWS, MOST_ROWS = 40, 500
@@ -77,7 +78,7 @@ class SearchExplorer(Explorer):
             self.map.add_artist(_marks(places, name))
         plane.query_mark(self.map, self.query)
         scores = self.scores(*self.settings())
-        texts = [f"{score:.0%}" for score in scores]
+        texts = [percent(score) for score in scores]
         charts.bar_lengths(self.bars, scores, [color(2), color(0)], texts)
 
     def verdict(self, measured: list[int]) -> str:

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from knnlab.core.table import Array
+from knnlab.shares import percent
 from knnlab.study.plan import Plan
 from knnlab.study.queries import Row, as_query
 from knnlab.study.recipe import reading, recipe
@@ -134,7 +135,7 @@ class Result:
         return "accuracy" if self.plan.has_classes else "root mean squared error"
 
     def shown(self, score: float) -> str:
-        return f"{score:.1%}" if self.plan.has_classes else rounded(score)
+        return percent(score, 1) if self.plan.has_classes else rounded(score)
 
     @property
     def choice(self) -> str:

@@ -16,6 +16,7 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from knnlab.classroom.publishing.repository import Repository
+from knnlab.stills import WIDGET_VIEW
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("site_templates")), autoescape=True
@@ -117,7 +118,7 @@ def _output(output: NotebookNode) -> str:
         return _with_formulas(html)
     if "text/markdown" in data:
         return markdown(data["text/markdown"])
-    if "application/vnd.jupyter.widget-view+json" in data:
+    if WIDGET_VIEW in data:
         return "<p><i>The controls that go here need the running lesson.</i></p>"
     return f"<pre>{escape(strip_ansi(text))}</pre>"
 

@@ -17,6 +17,7 @@ from knnlab.plots import charts, plane
 from knnlab.plots.picture import panels
 from knnlab.plots.style import FAINT, INK, MUTED
 from knnlab.predictors import KNNClassifier
+from knnlab.shares import percent
 
 FEWEST_ROWS = 10
 MOST_TRAINING_ROWS = 300  # k goes up to all of them, for every cell of the map
@@ -123,8 +124,8 @@ class ErrorByK(Explorer):
         self.chart.add_artist(Line2D([k, k], [training, validation], color=INK, marker="o", lw=0))
         held_out = errors["validation rows"]
         return (
-            f"At k = {k} the error is {training:.1%} on {self.stored} training rows and "
-            f"{validation:.1%} on {np.sum(~self.is_training)} validation rows. "
+            f"At k = {k} the error is {percent(training, 1)} on {self.stored} training rows and "
+            f"{percent(validation, 1)} on {np.sum(~self.is_training)} validation rows. "
             f"Among the slider's values of k, the lowest validation error is "
-            f"{held_out.min():.1%}, at k = {held_out.idxmin()}."
+            f"{percent(held_out.min(), 1)}, at k = {held_out.idxmin()}."
         ) + self.data.note

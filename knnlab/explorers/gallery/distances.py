@@ -12,8 +12,9 @@ from knnlab.explorers.frame import Explorer
 from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.plots import balls, charts, plane
 from knnlab.plots.picture import panels
-from knnlab.plots.style import INK, MUTED, color, percent
+from knnlab.plots.style import INK, MUTED, color
 from knnlab.predictors import KNNClassifier
+from knnlab.shares import percent
 
 POWERS = {"1": 1.0, "1.5": 1.5, "2": 2.0, "3": 3.0, "∞": np.inf}
 NAMES = {1: "Manhattan", 2: "Euclidean", np.inf: "Chebyshev"}

@@ -42,7 +42,7 @@ class Walk(SearchExplorer):
             query,
             step=controls.Player("Step", STEPS, 1, width=175),
             links=controls.slider("Links", LINKS, 6, width=130),
-            keep=controls.slider("Keep", KEPT, 1, width=130),
+            keep=controls.slider("Keep", KEPT, 1, width=130, between=int),
             upper=controls.toggle("Upper layer"),
         )
 

@@ -61,7 +61,7 @@ class TwoOrders(Explorer):
             axes[0],
             alt="Two maps of the predictions for test rows, each above the ranges that it uses.",
             column=controls.choice("The star's", names, 1),
-            factor=controls.slider("is multiplied by", FACTORS, 1),
+            factor=controls.slider("is multiplied by", FACTORS, 1, between=float),
         )
 
     def scene_key(self) -> Hashable:

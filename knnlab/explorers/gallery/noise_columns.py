@@ -18,6 +18,7 @@ from knnlab.plots.histograms import class_histogram
 from knnlab.plots.picture import panels
 from knnlab.plots.style import INK, MUTED, color
 from knnlab.predictors import KNNClassifier
+from knnlab.shares import percent
 
 COUNTS = (0, 1, 2, 5, 10, 20, 50, 100)
 KS = (1, 3, 5, 10, 15, 25, 50)
@@ -101,7 +102,7 @@ class Concentration(Explorer):
         self.scores.add_artist(Line2D(across, accuracy, **look))
         return (
             f"With {count} noise column{'s' * (count != 1)}, the nearest row is "
-            f"{distances[0] / distances[-1] if distances[-1] else 1:.0%} as far away as the "
+            f"{percent(distances[0] / distances[-1] if distances[-1] else 1)} as far away as the "
             f"farthest. The prediction is {data.classes[winner]}, and the accuracy is "
-            f"{accuracy[-1]:.0%}."
+            f"{percent(accuracy[-1])}."
         )

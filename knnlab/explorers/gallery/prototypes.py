@@ -20,6 +20,7 @@ from knnlab.plots.picture import panels
 from knnlab.plots.style import INK, color, marker
 from knnlab.predictors import KNNClassifier
 from knnlab.prototypes import Reduced
+from knnlab.shares import percent
 
 METHODS = ("sample", "condense", "edit", "edit+condense", "merge")
 # Not the first two colors and shapes, which stand for classes on the map.
@@ -113,6 +114,7 @@ class FewerRows(Explorer):
         here: dict[str, Any] = {"marker": "o", "markersize": 12, "markerfacecolor": "none"}
         self.chart.add_artist(Line2D([len(now.xy)], [now.accuracy], color=INK, **here))
         return (
-            f"{len(now.xy)} rows are stored, and 1-NN gets {now.accuracy:.1%} of the validation "
-            f"rows right. With all {len(self.xy)} it gets {self.full.accuracy:.1%}.{self.data.note}"
+            f"{len(now.xy)} rows are stored, and 1-NN gets {percent(now.accuracy, 1)} of the "
+            f"validation rows right. With all {len(self.xy)} it gets "
+            f"{percent(self.full.accuracy, 1)}.{self.data.note}"
         )

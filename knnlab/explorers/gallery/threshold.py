@@ -1,5 +1,6 @@
 """Drag a threshold across the vote shares, and watch precision and recall."""
 
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from knnlab.plots.labels import Labels
 from knnlab.plots.picture import legend_above, panels
 from knnlab.plots.style import INK, MUTED, color, literal
 from knnlab.predictors import KNNClassifier
+from knnlab.shares import percent
 
 KS = (1, 5, 10, 20)
 FOLDS = 10
@@ -50,13 +52,15 @@ class Alarms(Explorer):
         self.is_wanted, self.name = is_wanted, name
         others = np.unique(data.classes[data.labels][~is_wanted])
         self.other_name = str(others[0]) if len(others) == 1 else "others"
-        self.shares = {k: self._held_out_shares(data, k) for k in KS}
+        self.shares = cache(partial(self._held_out_shares, data))
+        for k in KS:  # The results are kept, so that the slider need not wait.
+            self.shares(k)
         self.votes, self.chart = panels(2, size=(820, 340), width_ratios=[5, 3])
         super().__init__(
             self.votes,
             alt="Rows counted by their vote share, a threshold, and precision and recall.",
             pointers=[self.votes, self.chart],
-            k=controls.slider("k", KS, 5),
+            k=controls.slider("k", KS, 5, between=int),
         )
 
     def _held_out_shares(self, data: LabeledPoints, k: int) -> Array:
@@ -82,7 +86,7 @@ class Alarms(Explorer):
         legend_above(self.chart, [Line2D([], [], **look) for look in LOOKS.values()], list(LOOKS))
 
     def draw(self) -> str:
-        shares, limit = self.shares[self["k"]], self.query[0]
+        shares, limit = self.shares(self["k"]), self.query[0]
         alarms = shares >= THRESHOLDS[:, None]  # a row per threshold
         found, raised = alarms[:, self.is_wanted].sum(axis=1), alarms.sum(axis=1)
         wanted, now = self.is_wanted.sum(), round(limit * 100)
@@ -94,10 +98,11 @@ class Alarms(Explorer):
         regression.query_line(self.chart, limit)
         self._draw_bars(shares, limit)
         self._draw_threshold(limit, found[now], raised[now] - found[now])
-        precision = f"{scores['precision'][now]:.1%}" if raised[now] else "not defined"
+        recall = percent(scores["recall"][now], 1)
+        precision = percent(scores["precision"][now], 1) if raised[now] else "not defined"
         return (
             f"Threshold {limit:.2f}. Recall: {found[now]} of the {wanted} {self.name} rows are "
-            f"found, {scores['recall'][now]:.1%}. Precision: {found[now]} of the {raised[now]} "
+            f"found, {recall}. Precision: {found[now]} of the {raised[now]} "
             f"alarms are right, {precision}."
         )
 

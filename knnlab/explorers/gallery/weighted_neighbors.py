@@ -9,6 +9,7 @@ import numpy as np
 from knnlab.explorers.curve_frame import CurveExplorer, MeasuredPoints, Truth, Voters
 from knnlab.explorers.neighbor_curve_frame import NeighborCurve
 from knnlab.predictors import KNNRegressor
+from knnlab.shares import percent
 
 
 def weighted_neighbors(
@@ -45,9 +46,9 @@ class WeightedMean(NeighborCurve):
         if len(shares) == 1:
             who = "The nearest row decides alone."
         elif len(shares) <= 5:
-            who = f"The neighbors' shares, nearest first: {', '.join(f'{s:.0%}' for s in shares)}."
+            who = f"The neighbors' shares, nearest first: {', '.join(percent(s) for s in shares)}."
         else:
-            who = f"The nearest of {len(shares)} neighbors has a share of {shares[0]:.0%}."
+            who = f"The nearest of {len(shares)} neighbors has a share of {percent(shares[0])}."
         jump = self.largest_jump(model)
         if jump <= 1e-5 * np.ptp(self.heights):
             jumps = "The curve has no jumps."

@@ -34,7 +34,7 @@ class WordNeighbors(WordExplorer):
             listing,
             word,
             alt="A word above its nearest words, with mismatches marked, and their votes.",
-            k=controls.slider("k", ks, k, width=200),
+            k=controls.slider("k", ks, k, width=200, between=int),
             k_counts=controls.choice("k counts", ["rows", "distances"]),
         )
 

@@ -6,6 +6,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from knnlab.explorers.workbench import parts
+from knnlab.shares import percent
 from knnlab.study import Result
 from knnlab.study.queries import Row, read_row, surprises, write_row
 from knnlab.study.wording import counted, rounded
@@ -80,7 +81,7 @@ def _verdict(result: Result, row: Row, neighbors: pd.DataFrame) -> str:
     text = f"Predicted {_shown(result, predicted)}"
     if result.plan.has_classes:
         winner = neighbors[neighbors["target"] == predicted].iloc[0]
-        text += f", with {winner['class vote']:.0%} of the vote of {count}."
+        text += f", with {percent(winner['class vote'])} of the vote of {count}."
         if "tie" in winner["outcome"]:
             text += " The vote was tied, and went to the class with the nearer members."
     else:
