@@ -178,10 +178,21 @@ def walks_backward(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
     return 2 * stays_level(x, y, v, q) - line_at(x, y, v, q)
 
 
+def always_walks_right(x: Numbers, y: Numbers, v: Numbers, q: float) -> float:
+    """Your result is wrong when q is on the left of the center. There, q minus the weighted mean
+    of x must stay negative, so do not use `abs`."""
+    x_mean = np.average(x, weights=v)
+    return line_at(x, y, v, x_mean + abs(q - x_mean))
+
+
 def weighted_rows(random: Random) -> Iterator[tuple[list[float], list[float], list[float], float]]:
     yield [0, 2, 3], [1, 5, 4], [0.5, 0.5, 1], 4
+    yield [0, 2, 3], [4, 1, -2], [1, 0.5, 1], -1  # a falling line, and a query on the left
+    yield [-1, -1, 1, 1], [-3, 0, -4, -4], [1, 0.5, 0.25, 0.25], 0  # rows at the same place
     for count in (2, 4, 5, 8):
-        x, y = random.permutation(20)[:count] / 2, random.integers(0, 30, count)
+        x = random.permutation(np.arange(-5, 10, 0.5))[:count]
+        x[3:4] = x[0]
+        y = random.integers(-10, 30, count)
         v = random.uniform(0.1, 1, count).round(2)
         v[4:5] = 0
         yield x.tolist(), y.tolist(), v.tolist(), round(random.uniform(-2, 12), 2)
@@ -190,7 +201,7 @@ def weighted_rows(random: Random) -> Iterator[tuple[list[float], list[float], li
 fitting = Exercise(
     line_at,
     inputs=weighted_rows,
-    without=["predict"],
+    without=["KNNRegressor"],
     tolerance=1e-6,
     mistakes=[
         ignores_the_weights,
@@ -201,6 +212,7 @@ fitting = Exercise(
         slopes_without_weights,
         returns_the_slope,
         walks_backward,
+        always_walks_right,
     ],
     hints=[
         "Follow the three steps: the two weighted means, the slope, the height at q.",
@@ -282,11 +294,21 @@ def keeps_the_sign(x: Numbers, q: float, k: int) -> Any:
     return kernels.tricube(np.subtract(x, q), np.sort(_distances(x, q))[k - 1])
 
 
+def drops_equal_distances(x: Numbers, q: float, k: int) -> Any:
+    """You count equal distances only once. Two rows at the same distance are two neighbors, so
+    sort the distances without `set` or `np.unique`."""
+    d = _distances(x, q)
+    return kernels.tricube(d, np.unique(d)[k - 1])
+
+
 def rows_and_counts(random: Random) -> Iterator[tuple[list[float], float, int]]:
     yield [2, -1, 5], 0, 2
+    yield [1, 2, 4], 2, 3  # a row at the query, and every row is a neighbor
+    yield [-3, 0, -2, 4, -2, 2], -1, 4  # three rows at the same distance
     for count, k in [(5, 3), (6, 4), (9, 5), (12, 8)]:
-        x = random.permutation(40)[:count] / 2
-        yield x.tolist(), round(random.uniform(0, 20), 2), k
+        x = random.permutation(np.arange(-5, 10, 0.5))[:count]
+        x[-1] = x[0]
+        yield x.tolist(), int(random.integers(-20, 40)) / 4, k
 
 
 windowing = Exercise(
@@ -299,6 +321,7 @@ windowing = Exercise(
         sorts_the_weights,
         keeps_only_neighbors,
         keeps_the_sign,
+        drops_equal_distances,
     ],
     hints=[
         "Find every row's distance to q. Sort a copy of the distances. The k-th smallest is d max.",

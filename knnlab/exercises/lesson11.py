@@ -129,10 +129,28 @@ def adds_the_factor(error: Error, weights: Weights, moves: Moves) -> Weights:
     return weights
 
 
+def stops_at_a_bad_move(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """You stop at the first move that raises the error. Skip that move, and try the next one."""
+    for move in moves:
+        moved = climb(error, weights, [move])
+        if moved is weights:
+            break
+        weights = moved
+    return weights
+
+
+def stops_after_one_move(error: Error, weights: Weights, moves: Moves) -> Weights:
+    """You try only the first move. Put `return` after the loop, and not inside it."""
+    return climb(error, weights, moves[:1])
+
+
 def slopes(random: Random) -> Iterator[tuple[Error, Weights, Moves]]:
     yield Bowl([4, 1]), [1.0, 1.0], [(0, 2), (1, 2)]
     yield Bowl([3, 1]), [2.0, 1.0], [(0, 2)]
     yield Bowl([4, 1]), [1.0, 1.0], [(0, 4), (1, 2)]
+    yield Bowl([4, 1]), [1.0, 1.0], [(0, 2), (0, 2)]  # the same move twice
+    yield Bowl([3, 1]), [1.0, 1.0], [(0, 4), (0, 2)]  # the order of the moves matters
+    yield Bowl([1, 1]), [1.0, 4.0], [(0, 2), (1, 0.25)]  # a good move after a bad one
     for count in (3, 5, 8, 12):
         moves = [(int(random.integers(3)), random.choice([0.5, 2, 4]).item()) for _ in range(count)]
         yield Bowl(random.integers(1, 9, 3).tolist()), [1.0, 1.0, 1.0], moves
@@ -147,6 +165,8 @@ climbing = Exercise(
         compares_with_the_start,
         refuses_level_moves,
         adds_the_factor,
+        stops_at_a_bad_move,
+        stops_after_one_move,
     ],
     hints=[
         "Loop with `for j, factor in moves`. Each time, make a candidate, and compare two errors.",
@@ -237,6 +257,7 @@ def copies_the_mother(mother: Weights, father: Weights, coins: list[bool]) -> We
 
 def couples(random: Random) -> Iterator[tuple[Weights, Weights, list[bool]]]:
     yield [1.0, 0.25], [0.5, 1.0], [True, False]
+    yield [1.0, 1.0, 0.5], [0.25, 0.25, 1.0], [False, True, True]  # equal weights, other coins
     for count in (3, 4, 6, 10):
         mother, father = (2.0 ** -random.integers(0, 5, (2, count))).tolist()
         yield mother, father, (random.random(count) < 0.5).tolist()
@@ -266,6 +287,8 @@ def team_objective() -> tuning.Objective:
 
 
 def lucky_weights() -> list[float]:
+    """These are the weights that `tuning.annealing(teams, 200).best_weights` gives. Other searches
+    find other weights that are right too."""
     return tuning.annealing(team_objective(), 200, quiet=True).best_weights.tolist()
 
 

@@ -102,8 +102,22 @@ def returns_the_classes(classes: list[str], neighbors: list[list[int]]) -> list[
     return [classes[row] for row in survivors(classes, neighbors)]
 
 
+def wants_two_votes(classes: list[str], neighbors: list[list[int]]) -> list[int]:
+    """Two votes are a majority only among three neighbors. Compare the count with half the number
+    of neighbors."""
+    kept = []
+    for row, near in enumerate(neighbors):
+        votes = [classes[i] for i in near]
+        if votes.count(classes[row]) >= 2:
+            kept.append(row)
+    return kept
+
+
 def neighborhoods(random: Random) -> Iterator[tuple[list[str], list[list[int]]]]:
     yield ["A", "B", "A", "A"], [[1, 2, 3], [0, 2, 3], [1, 3, 0], [2, 1, 0]]
+    yield ["yes", "yes", "yes", "no"], [[1], [0], [1], [2]]  # two rows with the same neighbor
+    all_others = [[i for i in range(6) if i != row] for row in range(6)]
+    yield ["no", "yes"] * 3, all_others  # every row loses by two votes to three
     for count, k in [(5, 1), (6, 3), (8, 3), (10, 5), (12, 5)]:
         x = random.random(count)
         nearest = np.abs(x[:, None] - x).argsort(axis=1)[:, 1 : k + 1]
@@ -114,7 +128,13 @@ editing = Exercise(
     survivors,
     inputs=neighborhoods,
     without=["edit"],
-    mistakes=[returns_the_dropped, wants_every_vote, asks_only_the_nearest, returns_the_classes],
+    mistakes=[
+        returns_the_dropped,
+        wants_every_vote,
+        asks_only_the_nearest,
+        returns_the_classes,
+        wants_two_votes,
+    ],
     hints=[
         "For each row, look up its neighbors' classes, and count how many equal its own.",
         "`[classes[i] for i in neighbors[row]]` lists the votes, and a list has a `.count` method.",
@@ -176,6 +196,9 @@ def lines_of_rows(random: Random) -> Iterator[tuple[list[float], list[str]]]:
     yield [1.0, 2.0, 9.0], ["A", "A", "B"]
     yield [1.0, 5.0, 6.0, 9.0], ["A", "A", "B", "B"]
     yield [27.0, 10.0, 0.0, 9.0, 12.0], ["B", "B", "A", "A", "B"]  # adds a row in the third pass
+    # This case adds a row in the fourth pass.
+    yield [19.0, 88.0, 94.0, 52.0, 63.0, 92.0, 62.0], list("BBBAAAB")
+    yield [0.25, -0.5, -0.25], ["A", "B", "B"]
     for count in (5, 8, 10, 12):
         # No one of these lies halfway between two others, so no distances are tied.
         xs = random.permutation([0, 1, 3, 4, 9, 10, 12, 13, 27, 28, 30, 31])[:count] * 1.0
@@ -269,10 +292,8 @@ def share_measured(n: int, m: int) -> float:
 
 
 def breaking_point(n: int, percent: int) -> int:
-    m = 1
-    while share_measured(n, m) <= percent / 100:
-        m += 1
-    return m
+    too_many = (m for m in range(1, 21) if share_measured(n, m) > percent / 100)
+    return next(too_many)  # the first of them
 
 
 def stops_one_short(n: int, percent: int) -> int:

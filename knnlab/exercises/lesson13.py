@@ -10,6 +10,7 @@ import pandas as pd
 from knnlab import datasets
 from knnlab.cv import cross_validate
 from knnlab.exercises.checker import Calculation, Challenge, Exercise, Random
+from knnlab.exercises.display import Markdown
 from knnlab.exercises.question import ModelAnswer, Question, right, wrong
 from knnlab.predictors import KNNClassifier
 
@@ -131,6 +132,11 @@ def upside_down(rows: Sequence[Row], query: Row) -> float:
     return 1 / nearness(rows, query)
 
 
+def upside_down_with_numpy(rows: Sequence[Row], query: Row) -> float:
+    """You divided the largest distance by the smallest. Divide the smallest by the largest."""
+    return np.divide(1, nearness(rows, query))  # NumPy divides by 0 without an error.
+
+
 def compares_squares(rows: Sequence[Row], query: Row) -> float:
     """You compared squared distances. Take the square roots first."""
     return nearness(rows, query) ** 2
@@ -149,14 +155,25 @@ def takes_first_and_last(rows: Sequence[Row], query: Row) -> float:
 
 def rows_and_queries(random: Random) -> Iterator[tuple[list[Row], Row]]:
     yield [[7, 9], [4, 5]], [1, 1]
+    yield [[1, 2], [4, 6], [2, 2]], [1, 2]  # a row at the query
+    yield [[0.25, 0], [0, -0.5], [0.25, 0]], [0, 0]
+    yield [[190, 3400], [210, 5600]], [180, 1200]
     for n, m in [(3, 2), (4, 1), (5, 3), (6, 6)]:
-        yield random.integers(0, 20, (n, m)).tolist(), (random.integers(0, 20, m) + 0.5).tolist()
+        rows = random.integers(-10, 20, (n, m))
+        query = random.integers(-10, 20, m) + 0.5
+        yield rows.tolist(), query.tolist()
 
 
 concentration = Exercise(
     nearness,
     inputs=rows_and_queries,
-    mistakes=[upside_down, compares_squares, divides_by_the_mean, takes_first_and_last],
+    mistakes=[
+        upside_down,
+        upside_down_with_numpy,
+        compares_squares,
+        divides_by_the_mean,
+        takes_first_and_last,
+    ],
     hints=[
         "Make a list with the distance from the query to each row.",
         "`math.dist(row, query)` is one Euclidean distance. Divide the list's `min` by its `max`.",
@@ -234,6 +251,8 @@ def counts_every_claim(actual: Sequence[str], predicted: Sequence[str], c: str) 
 
 def outcomes(random: Random) -> Iterator[tuple[list[str], list[str], str]]:
     yield ["A", "B", "B"], ["A", "A", "B"], "B"
+    yield ["not sick", "sick", "not sick"], ["not sick", "sick", "sick"], "sick"
+    yield ["not sick", "sick", "sick"], ["sick", "not sick", "sick"], "sick"
     for count in (4, 7, 12, 20):
         actual, predicted = random.choice(["A", "B", "C"], (2, count)).tolist()
         predicted[0] = actual[0]
@@ -266,6 +285,14 @@ def new_feature() -> pd.Series:
     return dates["year"] % 1  # the time of year: 0 when a year begins, and 0.5 in its middle
 
 
+def copies_the_classes(values: np.ndarray, directions: pd.Series) -> bool:
+    """Whether the rising months all have one value, and the falling months all have another."""
+    is_rising = (directions == "rising").to_numpy()
+    rising_values = set(values[is_rising].flat)
+    falling_values = set(values[~is_rising].flat)
+    return len(rising_values) == len(falling_values) == 1 and rising_values != falling_values
+
+
 def why_not_smooth(feature: Any) -> str | None:
     dates, directions = co2_months()
     values = np.asarray(feature)
@@ -274,6 +301,11 @@ def why_not_smooth(feature: Any) -> str | None:
             f"Give {len(dates)} numbers, one for each month. "
             'For example, `dates["year"] - 1985` has the right form.'
         )
+    if copies_the_classes(values, directions):
+        return (
+            "That feature is a copy of the classes, and you would not know the class of a new "
+            'month. Compute the feature from `dates["year"]` alone.'
+        )
     table = pd.DataFrame(values.astype(float))
     accuracy = 1 - cross_validate(KNNClassifier(15), table, directions, cv="loo").error.mean()
     if accuracy >= 0.8:
@@ -281,7 +313,18 @@ def why_not_smooth(feature: Any) -> str | None:
     return f"With that feature, 15-NN is {accuracy:.0%} accurate. The goal is 80%."
 
 
-inventing = Challenge(
+class FeatureChallenge(Challenge):
+    """Its solution shows the line that computes the feature, and not the 60 numbers."""
+
+    def solution(self) -> Markdown:
+        return Markdown(
+            '```python\nnew_feature = dates["year"] % 1\n```\n\n'
+            "This is the time of year. It is 0 when a year begins, and 0.5 in its middle. Other "
+            "answers may be right too."
+        )
+
+
+inventing = FeatureChallenge(
     new_feature,
     objection=why_not_smooth,
     hints=[

@@ -86,6 +86,7 @@ def averages_the_groups(values: Sequence[Any], classes: Sequence[str]) -> float:
 def columns_and_classes(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield ["x", "x", "x", "y"], ["A", "A", "B", "B"]
     yield ["x", "y", "z"], ["A", "A", "B"]
+    yield ["x", "x", "x", "y", "y"], ["no", "yes", "yes", "no", "yes"]  # the votes for y are tied
     for count in (5, 8, 12, 20):
         yield (
             random.choice(list("wxyz"), count).tolist(),
@@ -130,10 +131,19 @@ def compares_in_step(train: Rows, test: Rows) -> int:
     return sum(tuple(x) == tuple(z) for x, z in zip(train, test, strict=False))
 
 
+def finds_twins_among_test_rows(train: Rows, test: Rows) -> int:
+    """You also counted a test row whose only twin is another test row. Look for its twin among
+    the training rows only."""
+    all_rows = Counter(tuple(row) for row in [*train, *test])
+    return sum(all_rows[tuple(row)] > 1 for row in test)
+
+
 def splits(random: Random) -> Iterator[tuple[Rows, Rows]]:
     yield [(1, 2)], [(2, 1)]
     yield [(1, 2), (3, 4)], [(1, 2), (1, 2), (1, 4)]
     yield [(1, 2), (1, 2)], [(1, 2)]
+    yield [(1, 2)], [(0, 0), (0, 0)]
+    yield [(0, 1, 2), (0, 0, 0)], [(0, 1, 3), (0, 0, 0)]
     for count in (4, 8, 12):
         rows = [tuple(row) for row in random.integers(1, 4, (count + 5, 2)).tolist()]
         yield rows[:count], rows[count:]
@@ -142,7 +152,13 @@ def splits(random: Random) -> Iterator[tuple[Rows, Rows]]:
 twins = Exercise(
     count_twins,
     inputs=splits,
-    mistakes=[counts_distinct_twins, counts_training_rows, counts_pairs, compares_in_step],
+    mistakes=[
+        counts_distinct_twins,
+        counts_training_rows,
+        counts_pairs,
+        compares_in_step,
+        finds_twins_among_test_rows,
+    ],
     hints=[
         "Go through the test rows, and ask of each whether it is among the training rows.",
         "`row in train` is `True` or `False`, and `sum` counts each `True` as 1.",
@@ -238,7 +254,8 @@ def describe_split(train: Counts, test: Counts) -> str:
 
 def other_split(random: Random) -> dict[str, Any]:
     names = ["kept", "exchanged", "returned"]
-    train, test = random.integers([150, 20, 120], [180, 50, 149]), random.integers(5, 45, 3)
+    train = random.integers([150, 20, 120], [180, 50, 149])
+    test = 3 * random.integers(2, 15, 3)
     return {
         "train": dict(zip(names, train.tolist(), strict=True)),
         "test": dict(zip(names, test.tolist(), strict=True)),

@@ -108,10 +108,20 @@ def swaps_the_parts(predictions: Numbers, truth: float) -> Pair:
     return split_error(predictions, truth)[::-1]
 
 
-def repeated_predictions(random: Random) -> Iterator[tuple[list[int], int]]:
+def rounds_the_mean_down(predictions: Numbers, truth: float) -> Pair:
+    """Your mean is rounded down to a whole number. Divide with `/`, and not with `//`."""
+    mean = sum(predictions) // len(predictions)
+    variance = np.mean([(each - mean) ** 2 for each in predictions])
+    return (mean - truth) ** 2, float(variance)
+
+
+def repeated_predictions(random: Random) -> Iterator[tuple[list[float], float]]:
     yield [1, 5], 6
+    yield [4, 4], 4
+    yield [-3.5, 0.5, 0.5, 0], -2
     for count in (3, 4, 5, 8):
-        yield random.integers(0, 20, count).tolist(), int(random.integers(0, 20))
+        predictions = random.integers(-10, 30, count) / 2
+        yield predictions.tolist(), int(random.integers(-5, 15))
 
 
 splitting = Exercise(
@@ -125,6 +135,7 @@ splitting = Exercise(
         adds_the_squares,
         takes_the_root,
         swaps_the_parts,
+        rounds_the_mean_down,
     ],
     hints=[
         "Work out the mean of the predictions first. Both parts need it.",
@@ -175,8 +186,10 @@ balancing = Challenge(
 
 
 def two_errors(shares: Numbers, chances: Numbers) -> Pair:
-    bayes = sum(share * min(p, 1 - p) for share, p in zip(shares, chances, strict=True))
-    one_nn = sum(share * 2 * p * (1 - p) for share, p in zip(shares, chances, strict=True))
+    bayes, one_nn = 0.0, 0.0
+    for share, p in zip(shares, chances, strict=True):
+        bayes += share * min(p, 1 - p)
+        one_nn += share * 2 * p * (1 - p)
     return bayes, one_nn
 
 

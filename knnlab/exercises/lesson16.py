@@ -209,10 +209,29 @@ def takes_a_quantile(true_shares: Shares, alpha: float) -> float:
     return float(np.quantile(true_shares, alpha))
 
 
+def drops_repeated_shares(true_shares: Shares, alpha: float) -> float:
+    """You count equal shares only once. Every calibration row has a rank of its own, so sort the
+    shares without `set` or `np.unique`."""
+    r = int(alpha * (len(true_shares) + 1))
+    return sorted(set(true_shares))[r - 1]
+
+
+def counts_only_different_shares(true_shares: Shares, alpha: float) -> float:
+    """You removed the repeated shares. Every calibration row counts, both for n and for the
+    ranks, so do not use `set` or `np.unique`."""
+    return conformal_cutoff(list(set(true_shares)), alpha)
+
+
 def calibration_shares(random: Random) -> Iterator[tuple[list[float], float]]:
     yield [0.9, 0.3, 0.6], 0.25
+    yield [0.6, 0.2, 0.2], 0.5
+    yield [1.0, 0.0, 0.4], 0.25
+    yield [0.8, 0.2, 1.0, 1.0, 0.0, 1.0, 0.8], 0.25
     for count, alpha in [(4, 0.2), (7, 0.25), (10, 0.25), (19, 0.1), (27, 0.1), (39, 0.05)]:
         yield (random.permutation(101)[:count] / 100).tolist(), alpha
+    for count in (11, 15, 23):
+        votes = random.integers(0, 6, count)  # Five neighbors give only six different shares.
+        yield (votes / 5).tolist(), 0.25
 
 
 cutting = Exercise(
@@ -225,6 +244,8 @@ cutting = Exercise(
         counts_from_the_top,
         rounds_to_the_nearest,
         takes_a_quantile,
+        drops_repeated_shares,
+        counts_only_different_shares,
     ],
     hints=[
         "Work out r from `alpha` and `len(true_shares)`. `int(2.8)` rounds down, to 2.",
@@ -258,8 +279,23 @@ def returns_the_shares(shares: Mapping[str, float], cutoff: float) -> list[float
     return [share for share in shares.values() if share >= cutoff]
 
 
+def never_answers_nothing(shares: Mapping[str, float], cutoff: float) -> set[str]:
+    """When no class reaches the cutoff, you return the class with the most votes. The answer
+    should then be empty."""
+    return prediction_set(shares, cutoff) or keeps_only_the_winner(shares, cutoff)
+
+
+def drops_classes_without_votes(shares: Mapping[str, float], cutoff: float) -> set[str]:
+    """You left out a class that has no votes. When the cutoff is 0, a share of 0 reaches it."""
+    return {name for name in prediction_set(shares, cutoff) if shares[name] > 0}
+
+
 def votes_and_cutoffs(random: Random) -> Iterator[tuple[dict[str, float], float]]:
     yield from (({"A": 0.7, "B": 0.3}, cutoff) for cutoff in (0.2, 0.3, 0.5, 0.8))
+    yield {"benign": 0.0, "malignant": 1.0}, 0.0
+    yield {"benign": 0.0, "malignant": 1.0}, 1.0
+    yield {"A": 0.3, "B": 0.1, "C": 0.3, "D": 0.3}, 0.25
+    yield {"A": 0.76, "B": 0.24}, 0.245
     for _ in range(5):
         shares = (random.multinomial(20, [0.5, 0.3, 0.2]) / 20).tolist()
         yield dict(zip("ABC", shares, strict=True)), float(random.choice(shares))
@@ -268,7 +304,14 @@ def votes_and_cutoffs(random: Random) -> Iterator[tuple[dict[str, float], float]
 collecting = Exercise(
     prediction_set,
     inputs=votes_and_cutoffs,
-    mistakes=[drops_equal_shares, keeps_only_the_winner, keeps_the_low_shares, returns_the_shares],
+    mistakes=[
+        drops_equal_shares,
+        keeps_only_the_winner,
+        keeps_the_low_shares,
+        returns_the_shares,
+        never_answers_nothing,
+        drops_classes_without_votes,
+    ],
     hints=[
         "Look at each class in turn, and compare its share with the cutoff.",
         "`for name, share in shares.items()` gives each class together with its share.",

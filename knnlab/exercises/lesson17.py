@@ -198,9 +198,21 @@ def compares_place_by_place(a: str, b: str) -> int:
     return sum(one != other for one, other in zip(a, b, strict=False)) + abs(len(a) - len(b))
 
 
+def adds_the_same_cost_to_every_step(a: str, b: str) -> int:
+    """Where the letters are equal, you made all three steps free. Only the step from the upper
+    left is free there. A step from above or from the left always costs 1."""
+    table = _filled(a, b)
+    for i, j in np.ndindex(len(a), len(b)):
+        smallest = min(table[i][j], table[i][j + 1], table[i + 1][j])
+        table[i + 1][j + 1] = smallest + (a[i] != b[j])
+    return table[-1][-1]
+
+
 def word_pairs(random: Random) -> Iterator[tuple[str, str]]:
     yield from [("cat", "cuts"), ("a", "a"), ("a", "b"), ("at", "cat"), ("cat", "at"), ("", "at")]
     yield from [("stone", "tones"), ("form", "from")]
+    yield from [("to", "too"), ("too", "to"), ("at", ""), ("cat", "t"), ("t", "cat")]
+    yield from [("seat", "sat"), ("sat", "seat")]
     for lengths in random.integers(2, 7, (8, 2)):
         a, b = ("".join(random.choice(list("aenst"), length)) for length in lengths)
         yield a, b
@@ -219,6 +231,7 @@ editing = Exercise(
         returns_the_table,
         returns_the_last_row,
         compares_place_by_place,
+        adds_the_same_cost_to_every_step,
     ],
     hints=[
         "Use two loops: `for i in range(len(a) + 1):` and, inside it, the same for `j` and `b`.",

@@ -158,10 +158,20 @@ def uses_base_two(word: str, texts: Sequence[str]) -> float:
     return idf(word, texts) / log(2)
 
 
+def counts_equal_texts_once(word: str, texts: Sequence[str]) -> float:
+    """You count equal texts only once. Every text in the list counts, so do not put the texts in
+    a set."""
+    different_texts = set(texts)
+    return log(len(texts) / sum(word in text.split() for text in different_texts))
+
+
 def words_and_texts(random: Random) -> Iterator[tuple[str, list[str]]]:
     yield "cat", ["young cat", "young dog"]
     yield "cat", ["cat eats cat food", "dog"]
     yield "cat", ["wild cat", "wild cattle"]
+    yield "cat", ["cat", "wildcat", "young dog"]
+    yield "cat", ["wild cat", "wild cat", "young dog"]
+    yield "cat", ["young cat", "wild cat"]
     for count in (3, 5, 8):
         texts = [" ".join(random.choice([*WORDS, "cattle", "dogs"], 3)) for _ in range(count)]
         yield texts[0].split()[0], texts
@@ -177,6 +187,7 @@ rarity = Exercise(
         turns_the_fraction_over,
         uses_base_ten,
         uses_base_two,
+        counts_equal_texts_once,
     ],
     hints=[
         "First count the texts for which `word in text.split()` is true.",
@@ -222,8 +233,19 @@ def returns_the_rows(rows: Rows, query: Sequence[float], k: int) -> Array:
     return np.asarray(rows)[search(rows, query, k)]
 
 
+def drops_the_sign(rows: Rows, query: Sequence[float], k: int) -> Array:
+    """You ranked by the size of the similarity, without its sign. A row that points away from the
+    query has a negative similarity, and comes last."""
+    similarities = [cosine_similarity(row, query) for row in rows]
+    return np.argsort(-np.abs(similarities))[:k]
+
+
 def rows_and_queries(random: Random) -> Iterator[tuple[Array, Array, int]]:
     yield np.array([[0.0, 1], [9, 9], [1, 0]]), np.array([4.0, 1]), 2
+    yield np.array([[1.0, 0], [3, 3]]), np.array([3.0, 2]), 1
+    yield np.array([[-3.0, 1], [20, 1], [-1, 2], [30, 1]]), np.array([1.0, 0]), 4
+    # The task does not say how to order equal rows, so these two are not among the first k.
+    yield np.array([[0.0, 1], [0, 1], [1, 0], [-1, 1]]), np.array([4.0, 0]), 1
     for count, columns, k in [(4, 2, 1), (6, 3, 3), (9, 4, 4), (12, 5, 5)]:
         lengths = random.uniform(0.5, 5, (count, 1))
         rows = (lengths * random.normal(size=(count, columns))).round(3)
@@ -241,6 +263,7 @@ searching = Exercise(
         measures_a_straight_line,
         returns_similarities,
         returns_the_rows,
+        drops_the_sign,
     ],
     hints=[
         "Divide `rows @ query` by the lengths of the rows, and by the length of the query.",

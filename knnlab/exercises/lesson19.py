@@ -149,8 +149,29 @@ def opens_the_farthest(centers: Array, members: Positions, query: Array, opened:
     return {row for cell in cells for row in members[cell]}
 
 
+def adds_plain_gaps(centers: Array, members: Positions, query: Array, opened: int) -> set[int]:
+    """You chose the cells by Manhattan distance. Use `metrics.euclidean(centers, query)`."""
+    cells = np.argsort(metrics.manhattan(centers, query))[:opened]
+    return {row for cell in cells for row in members[cell]}
+
+
+def opens_a_cell_twice(centers: Array, members: Positions, query: Array, opened: int) -> list[int]:
+    """When two centers are equally near, `.index` finds the first of them both times. Use
+    `np.argsort`, which gives each position once."""
+    distances = metrics.euclidean(centers, query).tolist()
+    cells = [distances.index(distance) for distance in sorted(distances)[:opened]]
+    return [row for cell in cells for row in members[cell]]
+
+
 def filed_rows(random: Random) -> Iterator[tuple[Array, Positions, Array, int]]:
     yield np.array([[9, 0], [2, 0]]), [[1, 3], [0, 2, 4]], np.array([5, 0]), 1
+    origin = np.array([0, 0])
+    # The sum of the gaps chooses the wrong cell here, and the largest gap in the next case.
+    yield np.array([[5, 0], [3, 3]]), [[1], [0, 2]], origin, 1
+    yield np.array([[4, 4], [5, 0]]), [[1], [0, 2]], origin, 1
+    yield np.array([[0, 0, 0.5], [0, 0, 0.25]]), [[1], [0, 2]], np.array([0, 0, 0]), 1
+    # Two centers are equally near, and both cells are opened.
+    yield np.array([[3, 0], [9, 0], [0, 7], [-3, 0]]), [[4], [1], [0, 2], [3]], origin, 2
     for cells, features in [(3, 2), (4, 2), (6, 3), (8, 5)]:
         centers = random.uniform(0, 10, (cells, features)).round(2)
         members = [part.tolist() for part in np.array_split(random.permutation(19), cells)]
@@ -168,6 +189,8 @@ opening = Exercise(
         keeps_only_the_last_cell,
         opens_the_first_cells,
         opens_the_farthest,
+        adds_plain_gaps,
+        opens_a_cell_twice,
     ],
     hints=[
         "Choosing the cells is a search for neighbors among the centers, as in lesson 02: "
@@ -222,10 +245,29 @@ def takes_the_first_nearer_row(
     return path
 
 
+def moves_to_an_equal_row(rows: Array, links: Positions, query: Array, start: int) -> list[int]:
+    """You also move to a row that is just as far from the query. Move only to a row that is
+    nearer. Otherwise the walk could go back and forth between two rows forever."""
+    distances, path = metrics.euclidean(rows, query), [start]
+    while True:
+        best = min(links[path[-1]], key=lambda row: distances[row])
+        if distances[best] > distances[path[-1]]:
+            return path
+        path.append(best)
+
+
 def small_graphs(random: Random) -> Iterator[tuple[Array, Positions, Array, int]]:
     rows = np.array([[8, 6], [8, 0], [0, 7], [2, 0], [-3, 4]])
     for start in (0, 1, 3):
         yield rows, [[1, 2], [0, 3], [0, 4], [1], [2]], np.array([0, 0]), start
+    origin = np.array([0, 0])
+    # Rows 1 and 2 are equally near, so the walk ends on row 1.
+    yield np.array([[0, 9], [0, 5], [5, 0], [1, 0]]), [[1], [0, 2], [1, 3], [2]], origin, 0
+    # By Manhattan distance, row 1 would be nearer than row 2.
+    yield np.array([[9, 9], [5, 0], [3, 3]]), [[1, 2], [0], [0]], origin, 0
+    # A long walk, which passes row 0 and ends at the query itself.
+    rows = np.array([[3, 0], [9, 0], [7, 0], [5, 0], [0, 0]])
+    yield rows, [[3, 4], [2], [1, 3], [0, 2], [0]], origin, 1
     for count, features in [(12, 2), (25, 2), (25, 4)]:
         rows = random.uniform(0, 10, (count, features)).round(2)
         links = [sorted(linked) for linked in walking.linked_rows(rows, range(count), 3).values()]
@@ -242,6 +284,7 @@ stepping = Exercise(
         takes_one_step,
         steps_once_too_often,
         takes_the_first_nearer_row,
+        moves_to_an_equal_row,
     ],
     hints=[
         "Begin with `path = [start]`. The walk always stands on the last row of it, `path[-1]`.",

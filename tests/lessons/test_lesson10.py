@@ -142,3 +142,22 @@ def test_lowess_weights():
             lambda x, q, k: kernels.tricube(abs(x - q), abs(x - q)[k - 1]),
         ],
     )
+
+
+def test_repeats_zeros_and_negative_numbers_are_tried():
+    def one_weight_per_place(x, y, v, q):
+        return ex.line_at(x, y, [v[list(x).index(place)] for place in x], q)
+
+    def never_negative(x, y, v, q):
+        return max(0, ex.line_at(x, y, v, q))
+
+    assert_judged(ex.fitting, correct=[], wrong=[one_weight_per_place, never_negative])
+    assert_judged(
+        ex.windowing,
+        correct=[],
+        wrong=[
+            lambda x, q, k: kernels.tricube(abs(x - q), sorted(set(abs(x - q)))[k - 1]),
+            lambda x, q, k: ex.lowess_weights(np.abs(x), abs(q), k),
+            lambda x, q, k: ex.lowess_weights(x, q, k) * np.not_equal(x, q),
+        ],
+    )

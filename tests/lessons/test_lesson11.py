@@ -120,6 +120,14 @@ def test_climbing():
     )
 
 
+@pytest.mark.parametrize("rearranged", [sorted, reversed, dict.fromkeys])
+def test_every_move_is_tried_in_order(rearranged):
+    def answer(error, weights, moves):
+        return ex.climb(error, weights, rearranged([tuple(move) for move in moves]))
+
+    assert not any(ex.climbing.check(answer, seed) for seed in range(10))
+
+
 def test_chances():
     assert_judged(
         ex.cooling,

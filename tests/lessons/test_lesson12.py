@@ -165,5 +165,20 @@ def test_condensing():
     )
 
 
+def test_other_class_names_and_small_negative_values_are_tried():
+    def knows_only_a_and_b(classes, neighbors):
+        return ex.survivors(["A" if name == "A" else "B" for name in classes], neighbors)
+
+    def makes_three_passes(xs, classes):
+        return ex._one_pass(xs, classes, ex.makes_two_passes(xs, classes))
+
+    assert_judged(ex.editing, correct=[], wrong=[knows_only_a_and_b])
+    assert_judged(
+        ex.condensing,
+        correct=[],
+        wrong=[makes_three_passes, lambda xs, classes: ex.condensed(np.abs(xs), classes)],
+    )
+
+
 def test_merging():
     assert_judged(ex.merging, correct=[(4, 9), np.array([4.0, 9])], wrong=[(9, 4), (32, 72), 4])

@@ -131,6 +131,25 @@ def test_exact_copies_are_not_enough_for_the_new_feature():
     assert not ex.inventing.check(month * 5 % 12)
 
 
+def test_a_copy_of_the_classes_is_no_new_feature():
+    is_rising = ex.co2_months()[1] == "rising"
+    for copy in (is_rising, 1 - is_rising, is_rising.to_frame()):
+        assert "copy of the classes" in ex.inventing.check(copy).message
+    assert 'new_feature = dates["year"] % 1\n' in ex.inventing.solution().text
+
+
+def test_distances_of_every_size_are_tried():
+    assert_judged(
+        ex.concentration,
+        correct=[],
+        wrong=[
+            lambda r, q: min(d for d in cdist([q], r)[0] if d > 0) / cdist([q], r).max(),
+            lambda r, q: min(1000, cdist([q], r).min()) / cdist([q], r).max(),
+            lambda r, q: cdist([q], r).min() / max(1, cdist([q], r).max()),
+        ],
+    )
+
+
 def test_recall():
     assert_judged(
         ex.rare_class,

@@ -222,6 +222,17 @@ def test_twins():
     )
 
 
+def test_other_class_names_and_longer_rows_are_tried():
+    def knows_only_three_classes(values, classes):
+        return ex.one_column_accuracy(values, [c if c in ("A", "B") else "C" for c in classes])
+
+    def compares_two_columns(train, test):
+        return ex.count_twins([row[:2] for row in train], [row[:2] for row in test])
+
+    assert_judged(ex.giveaway, correct=[], wrong=[knows_only_three_classes])
+    assert_judged(ex.twins, correct=[], wrong=[compares_two_columns])
+
+
 def test_baseline_and_tipping_point():
     assert_judged(ex.baseline, correct=[32 / 80, np.float32(0.4)], wrong=[1 / 3, 32, 182 / 400])
     assert_judged(ex.tipping, correct=[3800.0, 3820, 3735, 3845], wrong=[3400, 4500, "heavy"])

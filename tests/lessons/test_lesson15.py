@@ -120,6 +120,18 @@ def test_splitting():
     )
 
 
+def test_predictions_may_repeat_or_be_negative_or_fractions():
+    assert_judged(
+        ex.splitting,
+        correct=[],
+        wrong=[
+            lambda ps, truth: ex.split_error(set(ps), truth),
+            lambda ps, truth: ex.split_error(np.abs(ps), truth),
+            lambda ps, truth: ex.split_error([int(each) for each in ps], truth),
+        ],
+    )
+
+
 def test_balancing():
     assert_judged(
         ex.balancing,

@@ -136,3 +136,23 @@ def test_collecting():
         correct=[lambda shares, cutoff: [c for c in reversed(shares) if not shares[c] < cutoff]],
         wrong=[lambda shares, cutoff: list(shares)],
     )
+
+
+def test_repeated_shares_and_shares_of_zero_are_tried():
+    def by_unique(shares, alpha):
+        return np.unique(shares)[int(alpha * (len(shares) + 1)) - 1]
+
+    def without_zeros(shares, alpha):
+        return sorted(share for share in shares if share)[int(alpha * (len(shares) + 1)) - 1]
+
+    assert "equal shares only once" in ex.cutting.check(by_unique).message
+    assert_judged(ex.cutting, correct=[], wrong=[without_zeros])
+    assert_judged(
+        ex.collecting,
+        correct=[],
+        wrong=[
+            lambda shares, cutoff: [c for c in shares if shares[c] and shares[c] >= cutoff],
+            lambda shares, cutoff: [c for c in "ABC" if shares.get(c, -1) >= cutoff],
+            lambda shares, cutoff: {s: c for c, s in shares.items() if s >= cutoff}.values(),
+        ],
+    )

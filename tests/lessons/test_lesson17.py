@@ -99,6 +99,20 @@ def test_edit_distance():
     )
 
 
+@pytest.mark.parametrize("free_steps", [{"above"}, {"left"}, {"above", "left"}])
+def test_a_doubled_letter_is_not_free(free_steps):
+    def answer(a, b):
+        table = np.add.outer(range(len(a) + 1), range(len(b) + 1))
+        for i, j in np.ndindex(len(a), len(b)):
+            cost = int(a[i] != b[j])
+            above = table[i, j + 1] + (cost if "above" in free_steps else 1)
+            left = table[i + 1, j] + (cost if "left" in free_steps else 1)
+            table[i + 1, j + 1] = min(table[i, j] + cost, above, left)
+        return table[-1, -1]
+
+    assert not any(ex.editing.check(answer, seed) for seed in range(10))
+
+
 def test_warped_distance():
     assert_judged(ex.two_curves, correct=[3.16, 10**0.5], wrong=[10, 6, 4.12])
     for seed in range(8):

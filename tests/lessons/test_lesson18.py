@@ -92,6 +92,24 @@ def test_search():
     )
 
 
+def test_repeated_texts_and_close_or_negative_similarities_are_tried():
+    def by_the_end_of_a_word(word, texts):
+        return np.log(len(texts) / sum(f"{word} " in f"{text} " for text in texts))
+
+    def rounds_the_similarities(rows, query, k):
+        return np.argsort([round(cosine(row, query), 2) for row in rows])[:k]
+
+    def keeps_only_positive_ones(rows, query, k):
+        return [i for i in ex.search(rows, query, k) if np.dot(rows[i], query) > 0]
+
+    assert_judged(
+        ex.rarity, correct=[], wrong=[by_the_end_of_a_word, lambda w, ts: ex.idf(w, set(ts))]
+    )
+    assert_judged(
+        ex.searching, correct=[], wrong=[rounds_the_similarities, keeps_only_positive_ones]
+    )
+
+
 def test_right_but_less_similar():
     easy = ["it tells you how hot it is", "having nothing interesting to do"]
     assert set(easy) <= set(QUERIES.index[:7])

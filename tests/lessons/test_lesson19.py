@@ -156,6 +156,23 @@ def test_stepping():
     assert_judged(ex.stepping, correct=[by_recursion], wrong=[by_brute_force])
 
 
+@pytest.mark.parametrize("power", [1, np.inf])
+def test_cells_chosen_by_another_metric_are_refused(power):
+    def answer(centers, members, query, opened):
+        distances = np.linalg.norm(np.subtract(centers, query), ord=power, axis=1)
+        return [row for cell in np.argsort(distances)[:opened] for row in members[cell]]
+
+    assert not any(ex.opening.check(answer, seed) for seed in range(10))
+
+
+def test_a_walk_does_not_move_to_an_equally_near_row():
+    def answer(rows, links, query, start):
+        best = min([*links[start], start], key=lambda row: math.dist(rows[row], query))
+        return [start] if best == start else [start, *answer(rows, links, query, best)]
+
+    assert "just as far" in ex.stepping.check(answer).message
+
+
 def test_trapping_agrees_with_the_explorer():
     explorer = explorers.graph_walk(BIRDS).set(step="end", upper=True)
     places = [(flipper, 45) for flipper in range(186, 230, 2)]
