@@ -53,15 +53,26 @@ def leaves_it_squared(a: float, b: float) -> float:
     return (a - b) ** 2
 
 
+def ignores_which_side_of_zero(a: float, b: float) -> float:
+    """From -10 to 20 is 30, not 10. Use `abs` only once, after you subtract."""
+    return abs(abs(a) - abs(b))
+
+
 def lengths(random: Random) -> Iterator[tuple[float, float]]:
-    yield from [(41, 38), (38, 41), (40, 40), (-10, 20)]
+    yield from [(41, 38), (38, 41), (40, 40), (-10, 20), (-3, -8), (0, 1 / 3)]
     yield from map(tuple, random.uniform(32, 60, (6, 2)).round(1).tolist())
 
 
 measuring = Exercise(
     gap,
     inputs=lengths,
-    mistakes=[keeps_the_sign, keeps_the_other_sign, drops_the_signs_too_soon, leaves_it_squared],
+    mistakes=[
+        keeps_the_sign,
+        keeps_the_other_sign,
+        drops_the_signs_too_soon,
+        leaves_it_squared,
+        ignores_which_side_of_zero,
+    ],
     hints=[
         "Subtract one number from the other. What goes wrong if the second is larger?",
         "Python's `abs` removes a minus sign: `abs(-3)` is 3.",

@@ -159,7 +159,7 @@ def writes_in_lowercase(flipper: float, bill: float) -> str:
 
 def birds(random: Random) -> Iterator[tuple[float, float]]:
     yield from [(190, 38), (190, 48), (220, 48), (215, 40), (207, 42.3), (207, 42.4), (208, 45)]
-    yield from [(207.5, 48), (190, 42.35)]
+    yield from [(207.5, 48), (190, 42.35), (207.51, 48), (190, 42.351)]
     for _ in range(12):
         yield int(random.integers(175, 230)), round(random.uniform(34, 56), 1)
 
@@ -216,9 +216,18 @@ def returns_the_gap(bill: float, stored: list[tuple[float, str]]) -> float:
     return min(abs(length - bill) for length, _ in stored)
 
 
+def takes_the_farthest(bill: float, stored: list[tuple[float, str]]) -> str:
+    """You pick the bird with the largest gap. The nearest bird has the smallest gap."""
+    return max(stored, key=lambda bird: abs(bird[0] - bill))[1]
+
+
 def memories(random: Random) -> Iterator[tuple[float, list[tuple[float, str]]]]:
     yield 45, [(38, "Adelie"), (47, "Gentoo")]
     yield 40, [(49, "Chinstrap"), (38, "Adelie")]
+    yield 38, [(39, "Gentoo"), (38, "Adelie")]
+    yield 59, [(33, "Adelie"), (41, "Gentoo")]
+    yield 40.4, [(40.1, "Adelie"), (40.5, "Gentoo")]
+    yield 40, [(39, "Adelie"), (50, "Chinstrap"), (45, "Gentoo"), (55, "Adelie")]
     for count in (3, 3, 4, 5, 6, 6, 8, 8):
         lengths = (34 + random.permutation(22)[:count]).tolist()
         species = random.choice(["Adelie", "Chinstrap", "Gentoo"], count).tolist()
@@ -236,6 +245,7 @@ recalling = Exercise(
         stops_at_the_first,
         stops_at_the_last,
         returns_the_gap,
+        takes_the_farthest,
     ],
     hints=[
         "Loop with `for length, species in stored:`. The gap to the query is `abs(length - bill)`.",

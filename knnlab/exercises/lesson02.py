@@ -107,7 +107,9 @@ def describe_birds(query: Point, birds: list[Point]) -> str:
 
 def other_birds(random: Random) -> dict[str, Any]:
     query = random.integers([190, 41], [215, 48])
-    steps = random.integers([1, 1], [13, 8], (3, 2)) * random.choice([-1, 1], (3, 2))
+    flipper_gaps = random.choice(range(1, 13), 3, replace=False)
+    bill_gaps = random.integers(1, 8, 3)
+    steps = np.column_stack([flipper_gaps, bill_gaps]) * random.choice([-1, 1], (3, 2))
     return {"query": query.tolist(), "birds": (query + steps).tolist()}
 
 
@@ -172,6 +174,8 @@ def counts_from_one(distances: Sequence[float], k: int) -> list[int]:
 
 def distance_lists(random: Random) -> Iterator[tuple[list[float], int]]:
     yield [7.5, 2.5, 4.5], 2
+    yield [2.75, 0, 2.25, 10], 3
+    yield [4], 1
     for count in (4, 6, 9, 12):
         distances = (random.permutation(100)[:count] / 4).tolist()
         yield from ((distances, k) for k in (1, 3, count))
@@ -238,8 +242,29 @@ def goes_by_the_alphabet(classes: Sequence[str]) -> set[str]:
     return {max(classes)}
 
 
+def stops_at_two_winners(classes: Sequence[str]) -> set[str]:
+    """You compare only the first two places. Three or more classes can be tied too."""
+    return {name for name, _ in Counter(classes).most_common(2) if name in winners(classes)}
+
+
+def keeps_earlier_leaders(classes: Sequence[str]) -> set[str]:
+    """You keep a class even when a later class has more votes.
+
+    Find the highest count first. Then collect the classes that have that count.
+    """
+    leaders, highest = set(), 0
+    for name, count in Counter(classes).items():
+        if count >= highest:
+            leaders.add(name)
+            highest = count
+    return leaders
+
+
 def ballots(random: Random) -> Iterator[tuple[list[str]]]:
     yield from [(["A"],), (["A", "B"],), (["A", "B", "B"],), (["C", "A", "B", "A"],)]
+    yield (["A", "B", "C"],)
+    yield (["A", "B", "B", "C", "C"],)
+    yield (list("AAAABBBCC"),)
     for count in (3, 4, 5, 5, 6, 7, 10, 10):
         yield (random.choice(SPECIES, count).tolist(),)
 
@@ -254,6 +279,8 @@ counting = Exercise(
         keeps_the_count,
         repeats_the_winner,
         goes_by_the_alphabet,
+        stops_at_two_winners,
+        keeps_earlier_leaders,
     ],
     hints=[
         "First count the votes for each class. Then find the highest count.",
@@ -265,11 +292,15 @@ counting = Exercise(
 
 
 def three_way_query() -> tuple[float, float]:
+    """The three birds nearest to this query belong to three different species.
+
+    Some other places near it are right too.
+    """
     return 205, 47
 
 
 def why_not_three_ways(query: Point) -> str | None:
-    if np.size(query) != 2:
+    if np.size(query) != 2 or isinstance(np.ravel(query)[0], str):
         return "Give two numbers, with no quotes around them, as in `(215, 40)`."
     if np.ravel(query)[0] < np.ravel(query)[1]:
         return "Put the flipper length first. It is the larger number, on the horizontal axis."

@@ -175,8 +175,26 @@ def stops_at_two_features(x: Row, z: Row, p: float) -> float:
     return minkowski(x[:2], z[:2], p)
 
 
-def row_pairs(random: Random) -> Iterator[tuple[list[int], list[int], int]]:
+def takes_each_root(x: Row, z: Row, p: float) -> float:
+    """That is the Manhattan distance, whatever p is.
+
+    Add up all the powers first. Then take the root once, after the loop.
+    """
+    return minkowski(x, z, 1)
+
+
+def drops_the_signs_too_soon(x: Row, z: Row, p: float) -> float:
+    """The gap between 3 and -2 is 5. Subtract first, and then take `abs` of the difference."""
+    return minkowski([abs(a) for a in x], [abs(b) for b in z], p)
+
+
+def row_pairs(random: Random) -> Iterator[tuple[Row, Row, float]]:
     yield from [([4, 1], [1, 2], 1), ([4, 5], [1, 1], 2)]
+    yield [3, -1], [-2, 1], 1
+    yield [3, 3, 3], [1, 1, 2], 2
+    yield [2, 7], [2, 7], 3
+    yield [5, 4], [1, 3], 1.5
+    yield [1.5, 0.25], [0, 1], 2
     for count, p in [(2, 3), (3, 1), (3, 2), (4, 3), (5, 4), (6, 1)]:
         z, gaps = random.integers(5, 20, count), random.integers(1, 5, count)
         # One gap is negative, but not their sum: its root would be a complex number.
@@ -193,6 +211,8 @@ any_p = Exercise(
         divides_by_p,
         forgets_abs,
         stops_at_two_features,
+        takes_each_root,
+        drops_the_signs_too_soon,
     ],
     hints=[
         "`for a, b in zip(x, z)` gives you the two values of each feature, one pair at a time.",
@@ -202,6 +222,10 @@ any_p = Exercise(
 
 
 def rival_rows() -> list[Row]:
+    """By Manhattan, the first row is nearer: 3 against 4. By Chebyshev, the second is: 2 against 3.
+
+    Many other pairs of rows are right too.
+    """
     return [(3, 0), (2, 2)]
 
 
@@ -282,8 +306,21 @@ def returns_the_training_rows(values: Row, training: Row) -> list[float]:
     return normalize(training, training)
 
 
-def columns(random: Random) -> Iterator[tuple[list[int], list[int]]]:
+def drops_the_sign(values: Row, training: Row) -> list[float]:
+    """A value below the training minimum must give a negative result. Do not use `abs` here."""
+    return [abs(value) for value in normalize(values, training)]
+
+
+def starts_the_maximum_at_zero(values: Row, training: Row) -> list[float]:
+    """Your maximum is never below 0, but all the numbers can be negative. Use `max(training)`."""
+    return normalize(values, [*training, max(0, *training)])
+
+
+def columns(random: Random) -> Iterator[tuple[Row, Row]]:
     yield [15, 30], [20, 10]
+    yield [15, 15, 5], [10, 20, 10]
+    yield [-3, 0], [-2, -6]
+    yield [0.5, 2], [1.25, 0.5, 2]
     for count in (3, 5, 8):
         training = random.choice(range(3000, 6000, 50), count, replace=False)
         yield random.choice(range(2500, 6500, 50), 4, replace=False).tolist(), training.tolist()
@@ -300,6 +337,8 @@ normalizing = Exercise(
         only_divides,
         divides_too_soon,
         returns_the_training_rows,
+        drops_the_sign,
+        starts_the_maximum_at_zero,
     ],
     hints=[
         "First find `low` and `high`, the smallest and the largest number in `training`.",

@@ -89,8 +89,15 @@ def returns_too_soon(x: Sequence[str], z: Sequence[str]) -> int:
     return overlap(x[:1], z[:1])
 
 
+def looks_inside_the_values(x: Sequence[str], z: Sequence[str]) -> int:
+    """`"s" in "sh"` is true, but those are two different values. Compare them with `!=`."""
+    return sum(a not in b for a, b in zip(x, z, strict=True))
+
+
 def row_pairs(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield from [(["t", "a", "p"], ["p", "a", "t"]), (["g", "oh"], ["g", "oh"])]
+    yield ["s", "ng"], ["sh", "n"]
+    yield ["t", "t", "t"], ["t", "d", "d"]
     for length in (3, 4, 4, 4, 5, 7, 7):
         x, z = random.choice(["s", "t", "ee", "ng"], (2, length)).tolist()
         yield x, z
@@ -107,6 +114,7 @@ mismatching = Exercise(
         stops_at_one,
         compares_sets,
         returns_too_soon,
+        looks_inside_the_values,
     ],
     hints=[
         "Compare the two rows one feature at a time, and add 1 whenever the values differ.",
@@ -159,7 +167,7 @@ def describe_speakers(x: Speaker, z: Speaker, youngest: int, oldest: int) -> str
 
 def other_speakers(random: Random) -> dict[str, Any]:
     youngest, age, other_age, oldest = random.integers([15, 26, 41, 60], [25, 36, 58, 80]).tolist()
-    towns, languages = random.permutation(TOWNS)[:2], random.choice(LANGUAGES, 2)
+    towns, languages = random.choice(TOWNS, 2), random.choice(LANGUAGES, 2)
     x, z = zip((age, other_age), towns.tolist(), languages.tolist(), strict=True)
     return {"x": x, "z": z, "youngest": youngest, "oldest": oldest}
 
@@ -231,17 +239,39 @@ def returns_the_distances(distances: Sequence[float], k: int) -> list[float]:
     return [distances[row] for row in sorted(voters(distances, k))]
 
 
-def tied_distances(random: Random) -> Iterator[tuple[list[int], int]]:
+def leaves_the_set_unsorted(distances: Sequence[float], k: int) -> set[int]:
+    """A set has no order, so its first values need not be the smallest. Use `sorted` on it."""
+    nearest = list(set(distances))[:k]
+    return {row for row, distance in enumerate(distances) if distance in nearest}
+
+
+def needs_k_distances(distances: Sequence[float], k: int) -> set[int]:
+    """This works except when there are fewer than `k` different distances. Then every row votes."""
+    limit = sorted(set(distances))[k - 1]
+    return {row for row, distance in enumerate(distances) if distance <= limit}
+
+
+def tied_distances(random: Random) -> Iterator[tuple[Sequence[float], int]]:
     yield from [([3, 0, 0], 2), ([2, 4, 2], 1), ([1, 1], 3)]
+    yield [9, 2, 16, 2], 1
+    yield [2.5, 0.5, 0.25, 0.5, 0.75], 2
     for count in (5, 8, 12):
-        distances = random.integers(0, 5, count).tolist()
+        distances = random.choice([0, 1, 2, 4, 9], count).tolist()
         yield from ((distances, k) for k in (1, 2, 3, 7))
 
 
 counting_distances = Exercise(
     voters,
     inputs=tied_distances,
-    mistakes=[counts_rows, k_is_a_radius, one_row_each, stops_at_k_rows, returns_the_distances],
+    mistakes=[
+        counts_rows,
+        k_is_a_radius,
+        one_row_each,
+        stops_at_k_rows,
+        returns_the_distances,
+        leaves_the_set_unsorted,
+        needs_k_distances,
+    ],
     hints=[
         "First find the `k` smallest different distances. Then keep each row that has one of them.",
         "`set(distances)` removes the repeats. `sorted(...)[:k]` keeps the smallest `k`, or all "
@@ -252,6 +282,10 @@ counting_distances = Exercise(
 
 
 def misled_verb() -> str:
+    """This regular verb sounds exactly like the irregular “break”, so their distance is 0.
+
+    A few other verbs are right too.
+    """
     return "brake"
 
 

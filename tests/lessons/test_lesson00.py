@@ -28,3 +28,11 @@ def test_gap():
         correct=[lambda a, b: max(a, b) - min(a, b), lambda a, b: ((a - b) ** 2) ** 0.5],
         wrong=[lambda a, b: 3, lambda a, b: (a - b) ** 2, lambda a, b: abs(abs(a) - abs(b))],
     )
+
+
+def test_gap_is_tried_on_two_negative_numbers_and_on_many_decimals():
+    assert_judged(
+        ex.measuring,
+        correct=[lambda a, b: a - b if a > b else b - a],
+        wrong=[lambda a, b: round(abs(a - b), 2), lambda a, b: abs(max(a, b)) - min(a, b)],
+    )

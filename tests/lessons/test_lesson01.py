@@ -162,3 +162,27 @@ def test_fewest_leaves():
 
 def test_break_even():
     assert_judged(ex.paying, correct=[3000, 60 / 0.020], wrong=[60_000 / 22, 300, 60_000])
+
+
+def test_eager_is_tried_just_above_each_cut():
+    def rounds_the_flipper_cut(flipper, bill):
+        return "Gentoo" if flipper >= 208 else ex.eager(190, bill)
+
+    def rounds_the_bill_cut(flipper, bill):
+        return ex.eager(flipper, 40 if bill < 42.4 else 50)
+
+    assert_judged(ex.asking, correct=[], wrong=[rounds_the_flipper_cut, rounds_the_bill_cut])
+
+
+def test_lazy_is_tried_on_an_exact_match_a_far_query_and_decimals():
+    def starts_with_a_gap_of_ten(bill, stored):
+        return ex.lazy(bill, [bird for bird in stored if abs(bird[0] - bill) < 10])
+
+    def skips_an_exact_match(bill, stored):
+        return ex.lazy(bill, [bird for bird in stored if bird[0] != bill])
+
+    def rounds_the_query(bill, stored):
+        return ex.lazy(round(bill), stored)
+
+    wrong = [starts_with_a_gap_of_ten, skips_an_exact_match, rounds_the_query]
+    assert_judged(ex.recalling, correct=[], wrong=wrong)

@@ -82,3 +82,27 @@ def test_deadlock():
     assert_judged(ex.deadlock, correct=[(206, 47), [206, 48.0]], wrong=[(189, 44), (47, 205), 205])
     assert "flipper length first" in ex.deadlock.check((47, 205)).message
     assert "no quotes" in ex.deadlock.check("205, 47").message
+
+
+def test_a_row_at_distance_zero_is_a_neighbor():
+    def skips_zero(distances, k):
+        return [row for row in np.argsort(distances) if distances[row] > 0][:k]
+
+    assert_judged(ex.finding, correct=[], wrong=[skips_zero])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_winners_is_always_tried_on_every_kind_of_tie(seed):
+    def above_average(classes):
+        average = len(classes) / len(set(classes))
+        return [name for name, count in Counter(classes).items() if count >= average]
+
+    def everyone_wins_a_tie(classes):
+        return set(classes) if len(ex.winners(classes)) > 1 else ex.winners(classes)
+
+    for wrong in (above_average, everyone_wins_a_tie, ex.stops_at_two_winners):
+        assert not ex.counting.check(wrong, seed)
+
+
+def test_a_query_of_two_texts_is_told_about_its_quotes():
+    assert "no quotes" in ex.deadlock.check(("205", "47")).message

@@ -213,3 +213,26 @@ def test_arrows_hold_every_tip_and_need_two_columns():
     assert all(ax.viewLim.contains(*tip) for tip in [(-3, 1), (2, 5), (0, 0)])
     with pytest.raises(ValueError, match="two numbers"):
         plots.arrows({"a": (1, 2, 3)}, ["across", "up"])
+
+
+def test_minkowski_is_tried_on_negative_values_repeats_and_a_fractional_p():
+    assert_judged(
+        ex.any_p,
+        correct=[lambda x, z, p: np.linalg.norm(x - z, p)],
+        wrong=[
+            lambda x, z, p: distance.minkowski(np.abs(x), np.abs(z), p),
+            lambda x, z, p: distance.minkowski(x, z, int(p)),
+            lambda x, z, p: distance.minkowski(x, [z[x.index(a)] for a in x], p),
+        ],
+    )
+
+
+def test_normalize_is_tried_on_repeated_and_negative_values():
+    assert_judged(
+        ex.normalizing,
+        correct=[],
+        wrong=[
+            lambda v, t: ex.normalize(list(dict.fromkeys(v)), t),
+            lambda v, t: (v - t.min()) / (max(0, t.max()) - t.min()),
+        ],
+    )

@@ -166,3 +166,19 @@ def test_voters():
 
 def test_bad_company():
     assert_judged(ex.bad_company, correct=["wing", " Blind"], wrong=["sing", "hug", "spling", 3])
+
+
+def test_overlap_is_tried_on_values_that_share_a_letter():
+    assert_judged(
+        ex.mismatching,
+        correct=[],
+        wrong=[
+            lambda x, z: ex.overlap([a[0] for a in x], [b[0] for b in z]),
+            lambda x, z: sum(a not in b for a, b in zip(x, z, strict=True)),
+        ],
+    )
+
+
+def test_voters_is_tried_on_distances_that_a_set_does_not_sort():
+    result = ex.counting_distances.check(lambda d, k: np.flatnonzero(np.isin(d, list(set(d))[:k])))
+    assert result.message.startswith("A set has no order")
