@@ -58,8 +58,11 @@ two_switches = Question(
 
 def three_deltas(counts: Counts) -> list[float]:
     shares = [[count / sum(row) for count in row] for row in counts]
-    pairs = [(shares[0], shares[1]), (shares[0], shares[2]), (shares[1], shares[2])]
-    return [sum(abs(a - b) for a, b in zip(*pair, strict=True)) for pair in pairs]
+    deltas = []
+    for a, b in [(0, 1), (0, 2), (1, 2)]:
+        gaps = [abs(shares[a][c] - shares[b][c]) for c in range(3)]
+        deltas.append(sum(gaps))
+    return deltas
 
 
 def _summed_gaps(table: Any) -> list[float]:
@@ -154,6 +157,8 @@ def counts_the_whole_class(values: Sequence[str], classes: Sequence[str], a: str
 def columns_and_classes(random: Random) -> Iterator[tuple[list[str], list[str], str, str]]:
     yield ["d", "d", "s"], ["A", "B", "B"], "d", "B"
     yield ["d", "s"], ["A", "B"], "s", "A"
+    yield ["s", "sh", "sh"], ["A", "B", "A"], "s", "A"
+    yield ["t", "t", "t", "d"], ["B", "A", "A", "A"], "t", "A"
     for count in (5, 8, 12, 20):
         values = random.choice(["d", "ng", "s"], count).tolist()
         classes = random.choice(["A", "B", "C"], count).tolist()
@@ -197,8 +202,22 @@ def stops_at_two_classes(given_a: Sequence[float], given_b: Sequence[float]) -> 
     return value_difference(given_a[:2], given_b[:2])
 
 
+def averages_the_gaps(given_a: Sequence[float], given_b: Sequence[float]) -> float:
+    """That is the mean of the gaps. Add them, and do not divide."""
+    return value_difference(given_a, given_b) / len(given_a)
+
+
+def stops_at_one(given_a: Sequence[float], given_b: Sequence[float]) -> float:
+    """You limit the result to 1. But δ is not a probability, and it can be as large as 2."""
+    return min(value_difference(given_a, given_b), 1)
+
+
 def probability_pairs(random: Random) -> Iterator[tuple[list[float], list[float]]]:
     yield [0.5, 0.5], [0.25, 0.75]
+    yield [1, 0], [0, 1]
+    yield [0.25, 0.75], [0.25, 0.75]
+    yield [0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]
+    yield [1 / 3, 1 / 3, 1 / 3], [0.5, 0.25, 0.25]
     for count in (2, 3, 3, 4, 6):
         given_a, given_b = (random.multinomial(20, [1 / count] * count, 2) / 20).tolist()
         yield given_a, given_b
@@ -207,7 +226,14 @@ def probability_pairs(random: Random) -> Iterator[tuple[list[float], list[float]
 differing = Exercise(
     value_difference,
     inputs=probability_pairs,
-    mistakes=[lets_gaps_cancel, stops_at_one_class, squares_the_gaps, stops_at_two_classes],
+    mistakes=[
+        lets_gaps_cancel,
+        stops_at_one_class,
+        squares_the_gaps,
+        stops_at_two_classes,
+        averages_the_gaps,
+        stops_at_one,
+    ],
     hints=[
         "`zip(given_a, given_b)` gives one pair of probabilities for each class.",
         "Loop with `for one, other in zip(given_a, given_b)`, and add up `abs(one - other)`.",
@@ -217,6 +243,10 @@ differing = Exercise(
 
 
 def twin_sounds() -> tuple[str, str]:
+    """All the stored verbs that end in either sound have the same class, so their bars are equal.
+
+    Some other pairs are right too.
+    """
     return "oy", "b"
 
 

@@ -96,8 +96,27 @@ def guesses_the_pair(training: Sequence[str], new: Sequence[str]) -> float:
     return 1.0
 
 
+def goes_by_the_alphabet(training: Sequence[str], new: Sequence[str]) -> float:
+    """`max` compares the names of the classes, not their counts. Use `most_common`."""
+    return baseline_error([max(training)], new)
+
+
+def divides_by_the_training_rows(training: Sequence[str], new: Sequence[str]) -> float:
+    """You divide by the number of training rows. Divide by the number of new rows."""
+    return counts_the_mistakes(training, new) / len(training)
+
+
+def needs_a_right_guess(training: Sequence[str], new: Sequence[str]) -> float:
+    """This works except when the predicted class does not occur in `new`. Then the error is 1."""
+    guess = Counter(training).most_common(1)[0][0]
+    counts = dict(Counter(new))
+    return 1 - counts[guess] / len(new)
+
+
 def class_lists(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield ["A", "B", "B"], ["A", "A", "B"]
+    yield ["Adelie"], ["Adelie", "Adelie"]
+    yield ["Gentoo", "Adelie", "Adelie"], ["Gentoo", "Chinstrap"]
     for count in (4, 5, 7, 10, 12):
         most, second, third = random.permutation(["A", "B", "C"]).tolist()
         training = random.permutation([most] * 4 + [second] * 3 + [third] * 2)
@@ -114,6 +133,9 @@ guessing = Exercise(
         counts_the_mistakes,
         gives_a_percentage,
         guesses_the_pair,
+        goes_by_the_alphabet,
+        divides_by_the_training_rows,
+        needs_a_right_guess,
     ],
     hints=[
         "Find the most common class in `training`. Then count the entries of `new` that differ.",
@@ -199,7 +221,9 @@ def splits(n: int, count: int) -> list[Split]:
 
 
 def are_fair_splits(pairs: Any, n: int, count: int) -> bool:
-    rows, folds = list(range(n)), [list(validation) for _, validation in pairs]
+    pairs = [(list(training), list(validation)) for training, validation in pairs]
+    rows = list(range(n))
+    folds = [validation for _, validation in pairs]
     return (
         len(folds) == count
         and max(map(len, folds)) - min(map(len, folds)) <= 1
@@ -230,8 +254,17 @@ def drops_the_remainder(n: int, count: int) -> list[Split]:
     return [([row for row in range(n) if row not in fold], fold) for fold in folds]
 
 
+def overfills_the_last_fold(n: int, count: int) -> list[Split]:
+    """Your last fold gets all the rows that are left over. Give them to different folds, so that
+    the sizes differ by at most one."""
+    pairs = drops_the_remainder(n, count)
+    start = (count - 1) * (n // count)
+    pairs[-1] = list(range(start)), list(range(start, n))
+    return pairs
+
+
 def sizes(random: Random) -> Iterator[tuple[int, int]]:
-    yield from [(3, 3), (4, 2), (5, 3), (8, 5)]
+    yield from [(3, 3), (4, 2), (5, 3), (8, 5), (7, 2), (9, 4)]
     for _ in range(5):
         yield int(random.integers(10, 30)), int(random.integers(2, 11))
 
@@ -240,7 +273,13 @@ dealing = Exercise(
     splits,
     inputs=sizes,
     accepts=are_fair_splits,
-    mistakes=[trains_on_everything, swaps_the_sides, drops_the_remainder, gives_only_the_folds],
+    mistakes=[
+        trains_on_everything,
+        swaps_the_sides,
+        drops_the_remainder,
+        gives_only_the_folds,
+        overfills_the_last_fold,
+    ],
     hints=[
         "Put row 0 in fold 0, row 1 in fold 1, and so on. After the last fold, start again with "
         "fold 0.",

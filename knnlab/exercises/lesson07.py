@@ -105,8 +105,19 @@ def uses_the_counts(classes: Column) -> float:
     return sum(count * math.log2(1 / count) for count in Counter(classes).values())
 
 
+def uses_base_ten(classes: Column) -> float:
+    """That is the logarithm with base 10. Bits need base 2: `math.log2`."""
+    return entropy(classes) * math.log10(2)
+
+
+def treats_classes_alike(classes: Column) -> float:
+    """You took the plain mean of the surprises. Multiply each by the share of its class instead."""
+    return adds_plain_surprises(classes) / len(set(classes))
+
+
 def class_lists(random: Random) -> Iterator[tuple[list[str]]]:
     yield from [(["A", "B"],), (["A", "A"],), (["A", "A", "B", "C"],)]
+    yield from [(["played"],), (["s", "sh", "sh"],), (list("ABCDEFGH"),)]
     for count in (5, 8, 13, 30):
         yield (random.choice(["A", "B", "C", "D"], count).tolist(),)
 
@@ -120,6 +131,8 @@ uncertainty = Exercise(
         adds_plain_surprises,
         adds_a_term_per_row,
         uses_the_counts,
+        uses_base_ten,
+        treats_classes_alike,
     ],
     hints=[
         "`Counter(classes).values()` gives a count per class. Divide each by `len(classes)`.",
@@ -164,9 +177,25 @@ def subtracts_the_values_entropy(values: Column, classes: Column) -> float:
     return entropy(classes) - entropy(values)
 
 
+def counts_a_group_per_row(values: Column, classes: Column) -> float:
+    """You count each group once for every row in it. Loop over `set(values)`, not `values`."""
+    left = 0.0
+    for a in values:
+        group = [c for value, c in zip(values, classes, strict=True) if value == a]
+        left += len(group) / len(classes) * entropy(group)
+    return entropy(classes) - left
+
+
+def subtracts_the_other_way(values: Column, classes: Column) -> float:
+    """The sign is wrong. Start with the entropy of all the classes, and subtract what is left."""
+    return -gain(values, classes)
+
+
 def split_columns(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield ["k", "k", "g"], ["A", "B", "B"]
     yield ["k", "g", "t"], ["A", "A", "B"]
+    yield ["k", "k", "g", "g"], ["A", "B", "A", "B"]
+    yield ["s", "sh", "sh", "s"], ["A", "B", "A", "A"]
     for count in (6, 9, 14, 30):
         values = ["k", "g", *random.choice(["k", "g", "t", "n"], count).tolist()]
         yield values, ["A", "B", *random.choice(["A", "B", "C"], count).tolist()]
@@ -181,6 +210,8 @@ gaining = Exercise(
         treats_groups_alike,
         adds_whole_groups,
         subtracts_the_values_entropy,
+        counts_a_group_per_row,
+        subtracts_the_other_way,
     ],
     hints=[
         "For each `a` in `set(values)`, collect the classes of the rows with that value.",
@@ -212,6 +243,13 @@ def forgets_constants(values: Column, classes: Column) -> float:
     return gain(values, classes) / entropy(values)
 
 
+def assumes_equal_groups(values: Column, classes: Column) -> float:
+    """You divided by log2 of the number of values. That is their entropy only if they are equally
+    common. Use `feature_weights.entropy(values)`."""
+    count = len(set(values))
+    return gain(values, classes) / math.log2(count) if count > 1 else 0.0
+
+
 def columns_and_a_constant(random: Random) -> Iterator[tuple[list[str], list[str]]]:
     yield from split_columns(random)
     yield ["k"] * 4, ["A", "B", "B", "A"]
@@ -220,7 +258,7 @@ def columns_and_a_constant(random: Random) -> Iterator[tuple[list[str], list[str
 dividing = Exercise(
     gain_ratio,
     inputs=columns_and_a_constant,
-    mistakes=[divides_by_the_classes, divides_by_a_count, forgets_constants],
+    mistakes=[divides_by_the_classes, divides_by_a_count, forgets_constants, assumes_equal_groups],
     hints=[
         "The entropy function works on any list. Give it `values` instead of `classes`.",
         "If that entropy is 0, return 0. Otherwise return the gain divided by it.",
@@ -284,6 +322,9 @@ an_id_column = Calculation(
 
 
 def heaviest_letter() -> str:
+    """After `letters, stress = datasets.stress()`, compute
+    `feature_weights.information_gain(letters[name], stress)` for each name in `letters.columns`.
+    This column has the highest result."""
     X, y = datasets.stress()
     return str(max(X.columns, key=lambda name: feature_weights.information_gain(X[name], y)))
 

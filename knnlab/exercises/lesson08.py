@@ -126,8 +126,19 @@ def counts_everyone_at_zero(distances: Numbers, targets: Numbers) -> float:
     return inverse_mean(distances, targets) if all(distances) else float(np.mean(targets))
 
 
+def skips_the_matches(distances: Numbers, targets: Numbers) -> float:
+    """You leave out the rows at distance 0. They are the nearest of all, so use only them."""
+    d, y = np.array(distances), np.array(targets)
+    return inverse_mean(d[d > 0].tolist(), y[d > 0].tolist())
+
+
 def neighbor_lists(random: Random) -> Iterator[tuple[list[Any], list[Any]]]:
     yield from [([1, 4], [10, 20]), ([0, 2], [10, 20]), ([0, 0, 1], [10, 20, 60])]
+    yield [2, 2, 2, 1], [10, 10, 40, -20]
+    yield [0, 1, 0, 0], [10, 20, 10, 70]
+    yield [3, 0], [20, 0]
+    yield [0, 0.0001], [10, 90]
+    yield [0.0001, 0.0003], [10, 90]
     for count, exact in [(1, 0), (3, 0), (5, 0), (4, 1), (6, 2)]:
         distances = random.integers(1, 40, count) / 4
         distances[random.permutation(count)[:exact]] = 0
@@ -146,6 +157,7 @@ averaging = Exercise(
         gives_nan_at_zero,
         takes_one_match,
         counts_everyone_at_zero,
+        skips_the_matches,
     ],
     hints=[
         "Start with the usual case: the sum of target / d, divided by the sum of 1 / d.",
@@ -158,6 +170,10 @@ averaging = Exercise(
 
 
 def jump_query() -> float:
+    """Near this place, one of the five neighbors is replaced by another row, and the curve jumps.
+
+    Some other places are right too.
+    """
     return 5.8
 
 
@@ -198,7 +214,8 @@ jumping = Challenge(
 
 
 def tricube_weights(query: float, rows: list[float]) -> list[float]:
-    d_max = max(*rows, query) - min(*rows, query)
+    places = [*rows, query]
+    d_max = max(places) - min(places)
     return [(1 - (abs(x - query) / d_max) ** 3) ** 3 for x in rows]
 
 
@@ -293,8 +310,17 @@ def divides_by_the_total(classes: list[str], weights: Numbers) -> dict[str, floa
     return class_totals(classes, [weight / sum(weights) for weight in weights])
 
 
+def reuses_the_first_weight(classes: list[str], weights: Numbers) -> dict[str, float]:
+    """`classes.index(name)` always finds the first neighbor of that class. Use `zip` to get each
+    neighbor's own weight."""
+    first_weights = [weights[list(classes).index(name)] for name in classes]
+    return class_totals(classes, first_weights)
+
+
 def weighted_ballots(random: Random) -> Iterator[tuple[list[str], list[float]]]:
     yield ["A", "B", "A"], [0.5, 1, 0.25]
+    yield ["A", "A", "B"], [1, 1, 1]
+    yield ["B", "A"], [1 / 3, 0]
     for count in (1, 4, 6, 9):
         classes = random.choice(["Adelie", "Chinstrap", "Gentoo"], count)
         yield classes.tolist(), (random.permutation(40)[:count] / 16 + 0.125).tolist()
@@ -309,6 +335,7 @@ tallying = Exercise(
         averages_weights,
         names_the_winner,
         divides_by_the_total,
+        reuses_the_first_weight,
     ],
     hints=[
         "Start every class at 0. Then go through the neighbors, and add each weight to its class.",

@@ -184,6 +184,8 @@ def leaves_d_unsquared(x: Numbers, y: Numbers, q: float, h: float) -> float:
 
 def rows_and_widths(random: Random) -> Iterator[tuple[list[float], list[float], float, float]]:
     yield [0, 2], [10, 20], 0, 2
+    yield [1, 1, 1, 3], [10, 10, 40, 20], 2, 1.5
+    yield [2, -1, -3], [0, -10, 30], -2, 2
     for count, h in [(3, 0.5), (5, 1.5), (8, 3), (12, 0.8)]:
         x, y = random.uniform(0, 6, count).round(1), random.integers(10, 99, count)
         yield x.tolist(), y.tolist(), round(random.uniform(0, 6), 2), h
@@ -253,11 +255,27 @@ def trusts_one_fold(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) ->
     return scores.groupby("bandwidth")["error"].min().idxmin()
 
 
+def uses_five_folds(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """That is the best bandwidth with 5 folds. Use 10 folds: `cv=10`."""
+    scores = cross_validate(model, X, y, cv=5, bandwidth=candidates)
+    return scores.groupby("bandwidth")["error"].mean().idxmin()
+
+
+def expects_sorted_candidates(model: KNNRegressor, X: Any, y: Any, candidates: Numbers) -> float:
+    """`groupby` sorts the bandwidths, so its positions are not those of `candidates`. Use `idxmin`,
+    which gives the bandwidth itself."""
+    return candidates[returns_the_position(model, X, y, candidates)]
+
+
 def noisy_waves(random: Random) -> Iterator[tuple[KNNRegressor, Any, Any, list[float]]]:
     model = KNNRegressor(None, metric="euclidean", weights="gaussian")
     for rows, noise in [(20, 0.2), (30, 1.5), (60, 0.6), (40, 0.9)]:
         X, y = datasets.wave(rows, noise=noise, seed=int(random.integers(10_000)))
         yield model, X, y.round(2), [0.1, 0.25, 0.5, 1, 2, 8]
+    # Here another model, or another number of folds, would choose another bandwidth.
+    X, y = datasets.wave(20, noise=0.6, seed=138)
+    four_neighbors = KNNRegressor(4, metric="euclidean", weights="gaussian")
+    yield four_neighbors, X, y.round(2), [0.5, 0.2, 0.4, 0.3, 0.8, 0.6]
 
 
 tuning = Exercise(
@@ -269,6 +287,8 @@ tuning = Exercise(
         returns_the_error,
         returns_the_position,
         trusts_one_fold,
+        uses_five_folds,
+        expects_sorted_candidates,
     ],
     hints=[
         "`cross_validate(model, X, y, cv=10, bandwidth=candidates)` gives a row for each "
@@ -316,8 +336,17 @@ def takes_the_smallest_gap(x: Numbers) -> float:
     return np.diff(np.sort(x)).min() / 2
 
 
-def scattered_rows(random: Random) -> Iterator[tuple[list[int]]]:
-    yield from [([1, 2, 8],), ([9, 1, 5, 2],)]
+def rounds_down(x: Numbers) -> float:
+    """`//` rounds down, but a bandwidth does not have to be a whole number. Divide with `/`."""
+    return np.diff(np.sort(x)).max() // 2
+
+
+def scattered_rows(random: Random) -> Iterator[tuple[Numbers]]:
+    yield ([1, 2, 8],)
+    yield ([9, 1, 5, 2],)
+    yield ([21, 22, 29, 30],)
+    yield ([-5, 4, 6],)
+    yield ([5.75, 0.5, 1.25, 5.75],)
     for count in (2, 5, 8, 12):
         yield (random.permutation(200)[:count].tolist(),)
 
@@ -332,6 +361,7 @@ covering = Exercise(
         measures_unsorted_gaps,
         spans_all_rows,
         takes_the_smallest_gap,
+        rounds_down,
     ],
     hints=[
         "Draw rows at 1, 2 and 8 on a line. Which query between them is farthest from any row?",

@@ -181,3 +181,23 @@ def test_twins():
         correct=[("j", "er"), ["ow", "dh"]],
         wrong=[("s", "f"), ("ee", "n"), ("er", "er"), "er b"],
     )
+
+
+def test_probability_is_tried_on_a_value_that_is_part_of_another():
+    def looks_inside(values, classes, a, c):
+        return np.mean([classes[row] == c for row, value in enumerate(values) if a in value])
+
+    assert_judged(ex.conditional, correct=[], wrong=[looks_inside])
+
+
+def test_value_difference_is_tried_on_zeros_repeats_and_thirds():
+    assert_judged(
+        ex.differing,
+        correct=[],
+        wrong=[
+            lambda a, b: round(np.abs(a - b).sum(), 2),
+            lambda a, b: min(np.abs(a - b).sum(), 1),
+            lambda a, b: np.abs(a - b)[a * b > 0].sum(),
+            lambda a, b: sum(abs(share - b[a.index(share)]) for share in a),
+        ],
+    )

@@ -161,3 +161,19 @@ def test_word_errors():
         correct=[[0.033, 0.049, 0.082], pd.Series([0.032589, 0.049432, 0.082021], [1, 5, 25])],
         wrong=[[3.3, 4.9, 8.2], [0.967, 0.951, 0.918], [0.03, 0.05, 0.08]],
     )
+
+
+def test_baseline_error_is_tried_on_long_names_and_on_a_guess_that_is_never_right():
+    assert_judged(
+        ex.guessing,
+        correct=[],
+        wrong=[
+            lambda training, new: 1 - pd.Series(new).value_counts()[mode(training)] / len(new),
+            lambda training, new: np.mean(np.array(new) != mode(training)[0]),
+        ],
+    )
+
+
+def test_splits_are_judged_when_they_can_be_read_only_once():
+    assert ex.are_fair_splits(iter(ex.splits(5, 2)), 5, 2)
+    assert not ex.are_fair_splits(iter(ex.trains_on_everything(5, 2)), 5, 2)

@@ -157,3 +157,28 @@ def test_heaviest_letter():
         correct=["2nd-last letter", letters.apply(shared_bits, classes=stress).idxmax()],
         wrong=["last letter", "7th-last letter", 5],
     )
+
+
+def test_entropy_is_tried_on_other_class_names():
+    def knows_four_names(classes):
+        shares = [classes.count(name) / len(classes) for name in "ABCD" if name in classes]
+        return -sum(share * math.log2(share) for share in shares)
+
+    assert_judged(ex.uncertainty, correct=[], wrong=[knows_four_names])
+
+
+def test_gain_is_tried_on_equal_groups_and_on_a_value_that_is_part_of_another():
+    def gain_of(groups, classes):
+        return bits(classes) - sum(len(group) / len(classes) * bits(group) for group in groups)
+
+    def merges_equal_groups(values, classes):
+        return gain_of({tuple(classes[values == a]) for a in set(values)}, classes)
+
+    def looks_inside(values, classes):
+        return gain_of([classes[[a in value for value in values]] for a in set(values)], classes)
+
+    assert_judged(
+        ex.gaining,
+        correct=[lambda v, c: gain_of([c[v == a] for a in set(v)], c)],
+        wrong=[merges_equal_groups, looks_inside],
+    )

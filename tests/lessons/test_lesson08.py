@@ -156,3 +156,32 @@ def test_class_totals():
             lambda c, v: sum(v),
         ],
     )
+
+
+def test_inverse_mean_is_tried_on_repeats_a_target_of_zero_and_tiny_distances():
+    def usual(d, t):
+        return np.average(t, weights=1 / d)
+
+    assert_judged(
+        ex.averaging,
+        correct=[lambda d, t: t[np.isclose(d, 0)].mean() if 0 in d else usual(d, t)],
+        wrong=[
+            lambda d, t: usual(d + 1e-9, t),
+            lambda d, t: t[d == 0].mean() if t[d == 0].any() else usual(d, t),
+            lambda d, t: np.median(t[d == 0]) if 0 in d else usual(d, t),
+            lambda d, t: np.unique(t[d == 0]).mean() if 0 in d else usual(d, t),
+            lambda d, t: ex.inverse_mean(d, t if 0 in d else [t[d.index(one)] for one in d]),
+        ],
+    )
+
+
+def test_class_totals_is_tried_on_equal_weights_and_a_weight_of_zero():
+    assert_judged(
+        ex.tallying,
+        correct=[],
+        wrong=[
+            lambda c, v: {name: np.unique(v[c == name]).sum() for name in set(c)},
+            lambda c, v: ex.class_totals([c[v.index(weight)] for weight in v], v),
+            lambda c, v: ex.class_totals(c[v > 0], v[v > 0]),
+        ],
+    )

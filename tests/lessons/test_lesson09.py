@@ -156,3 +156,29 @@ def test_safe_bandwidth():
             lambda x: np.diff(sorted(x)).max() // 2,
         ],
     )
+
+
+def test_negative_and_repeated_places_are_tried():
+    assert_judged(
+        ex.smoothing,
+        correct=[],
+        wrong=[
+            lambda x, y, q, h: ex.gaussian_mean(np.abs(x), y, abs(q), h),
+            lambda x, y, q, h: ex.gaussian_mean(x, [y[x.index(place)] for place in x], q, h),
+        ],
+    )
+    assert_judged(
+        ex.covering,
+        correct=[lambda x: np.diff(np.unique(x)).max() / 2],
+        wrong=[lambda x: ex.safe_bandwidth(np.abs(x))],
+    )
+
+
+def test_best_bandwidth_must_use_the_model_and_the_candidates_that_it_is_given():
+    def own_model(model, X, y, candidates):
+        return ex.best_bandwidth(smoother("gaussian"), X, y, candidates)
+
+    def own_candidates(model, X, y, candidates):
+        return ex.best_bandwidth(model, X, y, [0.1, 0.25, 0.5, 1, 2, 8])
+
+    assert_judged(ex.tuning, correct=[], wrong=[own_model, own_candidates])
