@@ -126,10 +126,10 @@ def build_parser() -> argparse.ArgumentParser:
     option = command.add_argument
     option(
         "submissions",
-        metavar="SUBMISSIONS",
-        nargs="?",
+        metavar="FILE",
+        nargs="*",
         type=Path,
-        help="a folder, a platform's zip, or saved marks (without it, only update the results)",
+        help="submissions, copies of the sheet, or saved marks (with none, only update)",
     )
     option("--key", metavar="DIR", type=Path, help="the key (default: the only one in this folder)")
     option("--out", metavar="DIR", type=Path, help="for the results (default: beside the key)")

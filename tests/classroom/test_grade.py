@@ -171,9 +171,10 @@ def test_an_unclear_row_is_given_to_a_student_and_taken_back(folder):
     [
         ({"_02_written": "02-May"}, "line 2, has '02-May' under '02 written"),
         ({"_02_written": "4"}, "from 0 to 3"),
-        ({"adjustment": "10%"}, "Enter a number"),
+        ({"adjustment": "ten"}, "Enter a number"),
+        ({"due": "10/3/2026"}, "until 2026"),
         ({"total": "9"}, "not the sum of its marks"),
-        ({"knnlab_sheet_2": "x"}, "last cell has changed"),
+        ({"knnlab_sheet_3": "x"}, "last cell has changed"),
         ({"student": "weak"}, "mixes two students"),
     ],
 )

@@ -129,8 +129,9 @@ def test_an_edited_lesson_is_assigned_as_it_stands(tmp_path, capsys):
 
     assert knnlab("assign", tmp_path / L02, "--out", tmp_path / "hw") == 0
     save(191, tmp_path / "data" / "heights.txt")
-    assert knnlab("assign", tmp_path / L02, "--out", tmp_path / "hw") == 1
-    assert "an earlier version of that notebook" in capsys.readouterr().err
+    assert knnlab("assign", tmp_path / L02, "--out", tmp_path / "hw") == 0
+    assert "This is version 2" in capsys.readouterr().out
+    assert read(tmp_path / "hw" / "data" / "heights.txt") == 191
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from knnlab.classroom.assigning.roster import Student
 from knnlab.classroom.grading import submissions
 from knnlab.classroom.grading.labels import labeled
 from knnlab.classroom.grading.owners import Owners
-from knnlab.classroom.grading.record import Paper
+from knnlab.classroom.grading.papers import Paper
 from knnlab.jupyter.lessons import find_lesson
 
 CLASS = [

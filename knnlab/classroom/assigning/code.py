@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import redirect_stdout
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import Mock
 
@@ -79,7 +80,8 @@ def run_cell(source: str, names: dict[str, Any]) -> Any:
 
 
 @cache
-def run_cells(cells: tuple[str, ...]) -> dict[str, Any]:
+def run_cells(cells: tuple[str, ...], data_folder: Path | None) -> dict[str, Any]:
+    """The folder is the current one. It is named so that other data gives another result."""
     names: dict[str, Any] = {}
     for source in cells:
         run_cell(source, names)

@@ -1,17 +1,25 @@
 """Read the tables that an instructor saves, and write files so that none is left half done."""
 
 import csv
+import hashlib
 import io
+import json
 import os
 import re
 import shutil
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 from python_calamine import CalamineError, load_workbook
 
 LARGEST_TABLE = 50_000_000  # bytes
+
+
+def digest(*parts: Any) -> str:
+    """A short name that differs whenever the parts do."""
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
 def heading(text: str) -> str:

@@ -10,7 +10,7 @@ from knnlab.exercises.sealed import seal
 
 Cell = dict[str, Any]
 
-FORMAT = 2
+FORMAT = 3
 SETUP = "this_assignment"
 OPEN = f"""\
 # Run this cell first. It sets up the assignment.
@@ -69,7 +69,7 @@ def handout(key: Key, lesson: Lesson, student: str, first: Sequence[Cell] = ()) 
     top = opening["cell_type"] == "markdown" and not tags(opening)
     notebook["cells"][top:top] = added
     stamp = {"assignment": key.id, "lesson": lesson.number, "student": student or None}
-    notebook["metadata"]["knnlab"] = {"format": FORMAT, **stamp}
+    notebook["metadata"]["knnlab"] = {"format": FORMAT, "version": key.version, **stamp}
     return notebook
 
 

@@ -1,23 +1,26 @@
 """What the instructor keeps: the seed, the class, and each lesson as it was handed out."""
 
 import ast
+import hashlib
 import hmac
 import importlib
+import inspect
 import json
 import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from knnlab.classroom.assigning.code import run_cells
-from knnlab.classroom.assigning.files import file_name, write_text
+from knnlab.classroom.assigning.files import digest, file_name, write_text
 from knnlab.classroom.assigning.roster import Student
 from knnlab.exercises.checker import Calculation, Task
 from knnlab.exercises.comparing import plain
 
-FORMAT = 2
-FILE, DATA = "key.json", "data"
+FORMAT = 3
+FILE, DATA, VERSIONS = "key.json", "data", "versions"
 IMPORT = re.compile(r"knnlab\.exercises(?:\.| import )(lesson\d\d)")
 EVERYONE = ""  # whose numbers are in a notebook that is made for no student
 
@@ -66,7 +69,7 @@ class Lesson:
 
     def names(self, module: str) -> dict[str, Any]:
         if not module:
-            return run_cells(tuple(self.code))
+            return run_cells(tuple(self.code), Path.cwd() if self.data else None)
         return vars(importlib.import_module(f"knnlab.exercises.{module}"))
 
     def task(self, item: Item, numbers: dict[str, str] | None = None) -> Task:
@@ -92,6 +95,9 @@ class Key:
     # because another version of NumPy or knnlab may draw others from it.
     numbers: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
     one_file: bool = False  # whether the whole roster gets the same notebook
+    # These two are not stored in the key's file:
+    folder: Path = Path()
+    earlier: list["Key"] = field(default_factory=list)  # the versions before it, oldest first
 
     def draw(self, *purpose: str) -> int:
         """A seed for one purpose, which tells nothing about the key's seed or any other."""
@@ -101,6 +107,16 @@ class Key:
     @property
     def id(self) -> str:
         return f"{self.draw('id'):016x}"
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with each correction of the notebooks or their data."""
+        files = [self.folder / DATA / name for lesson in self.lessons for name in lesson.data]
+        contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
+        return digest([asdict(lesson) for lesson in self.lessons], contents)
+
+    def lesson(self, number: str) -> Lesson:
+        return next(lesson for lesson in self.lessons if lesson.number == number)
 
     @property
     def points(self) -> float:
@@ -133,20 +149,25 @@ class Key:
             self._deal(name)
 
     def _deal(self, student: str) -> None:
-        """Give a student their numbers. Numbers once given never change."""
-        if student not in self.numbers:
-            self.numbers[student] = {lesson.number: {} for lesson in self.lessons}
-            for lesson, item in ((each, item) for each in self.lessons for item in each.exercises):
-                if isinstance(task := lesson.task(item), Calculation) and task.vary:
+        """Give a student the numbers that they lack. Numbers once given stay, while they fit."""
+        for lesson in self.lessons:
+            own = self.numbers.setdefault(student, {}).setdefault(lesson.number, {})
+            for item in lesson.exercises:
+                task = lesson.task(item)
+                if not (isinstance(task, Calculation) and task.vary):
+                    own.pop(item.name, None)
+                elif item.name not in own or not _fits(task, own[item.name]):
                     seed = self.draw(student, lesson.number, item.exercise)
                     given = (task if student == EVERYONE else task.varied(seed)).given
-                    self.numbers[student][lesson.number][item.name] = repr(plain(given))
+                    own[item.name] = repr(plain(given))
 
     def numbers_of(self, student: str, lesson: Lesson) -> dict[str, str]:
         return self.numbers.get(student, self.numbers.get(EVERYONE, {})).get(lesson.number, {})
 
     def save(self, folder: Path) -> None:
-        stored = {"knnlab key": FORMAT} | asdict(self)
+        stored = {"knnlab key": FORMAT} | asdict(replace(self, earlier=[]))
+        del stored["folder"]
+        stored["earlier"] = len(self.earlier) if folder == self.folder else 0
         write_text(folder / FILE, json.dumps(stored, indent=1, ensure_ascii=False) + "\n")
 
     @classmethod
@@ -163,10 +184,21 @@ class Key:
                     lesson["items"] = [Item(**item) for item in lesson["items"]]
                 stored["lessons"] = [Lesson(**lesson) for lesson in stored["lessons"]]
                 stored["students"] = [Student(**student) for student in stored["students"]]
-                return cls(**stored)
+                numbers = range(1, stored.pop("earlier", 0) + 1)
+                earlier = [cls.load(folder / VERSIONS / str(number)) for number in numbers]
+                return cls(**stored, folder=folder, earlier=earlier)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ValueError(f"{path} is damaged. Restore it from a backup.") from None
         raise ValueError(f"{path} is in format {version}. Upgrade knnlab to read it.")
+
+
+def _fits(task: Calculation, numbers: str) -> bool:
+    """Whether the solution still takes numbers with these names."""
+    try:
+        inspect.signature(task.right).bind(**ast.literal_eval(numbers))
+    except TypeError:
+        return False
+    return True
 
 
 def _upgrade(lesson: dict[str, Any], numbers: dict[str, Any]) -> None:

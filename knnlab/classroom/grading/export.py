@@ -5,7 +5,7 @@ from pathlib import Path
 from knnlab.classroom.assigning.key import Key
 from knnlab.classroom.assigning.roster import EMAILS
 from knnlab.classroom.grading.rows import Row
-from knnlab.classroom.grading.sheet import write_table
+from knnlab.classroom.grading.tables import write_table
 
 # The columns by which each platform knows a student. The roster must have one of them.
 IDS = {
@@ -38,14 +38,15 @@ def id_columns(key: Key, platform: str, column: str) -> dict[str, str]:
     return found
 
 
-def export(path: Path, key: Key, rows: list[Row], platform: str, column: str) -> int:
-    """Return how many students are left out, because their total is not yet known."""
+def export(out: Path, key: Key, rows: list[Row], platform: str, column: str) -> list[str]:
+    """Write the files to import, and return what to say about them."""
+    path = out / f"{platform}.csv"
     ids, title = id_columns(key, platform, column), column or key.title
     in_doubt = {student for row in rows for student in row.suspects}
     totals = {
         r.student: r.total
         for r in rows
-        if not r.unmarked and (r.papers or r.student not in in_doubt)
+        if r.is_finished and (r.papers or r.student not in in_doubt)
     }
     before, after = [], []
     if platform == "canvas":
@@ -60,4 +61,7 @@ def export(path: Path, key: Key, rows: list[Row], platform: str, column: str) ->
             [*(student.name for _ in before), *cells, totals[student.id], *"#" * len(after)]
         )
     write_table(path, table, start="")
-    return len(key.students) + 1 - len(table)
+    lines = [f"The totals to import are in {path}"]
+    if left_out := [student.id for student in key.students if student.id not in totals]:
+        lines.append(f"Left out of it, since their total is not known yet: {', '.join(left_out)}")
+    return lines

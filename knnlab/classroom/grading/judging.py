@@ -10,8 +10,9 @@ from pathlib import Path
 
 import cloudpickle
 
+from knnlab.classroom.assigning.files import digest
 from knnlab.classroom.assigning.key import DATA, Key, Lesson
-from knnlab.classroom.grading.record import Outcome
+from knnlab.classroom.grading.papers import Outcome
 from knnlab.exercises.attempt import Attempt
 from knnlab.exercises.checker import Arguments, Exercise, Task, forms
 from knnlab.exercises.values import decode
@@ -86,4 +87,10 @@ def verdict(folder: Path, place: int, numbers: str, name: str, sent: str) -> Out
     if result.status != "not yet":
         return Outcome(result.status)
     is_named = any(result.message.split() == (m.__doc__ or "").split() for m in task.mistakes)
-    return Outcome(result.status, result.message, result.evidence, is_named)
+    return Outcome(
+        result.status,
+        result.message,
+        result.evidence,
+        is_named,
+        digest(numbers if "value" in answer else "", sent),
+    )

@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 import yaml
 from dateutil.parser import parse
 
+from knnlab.classroom.assigning.files import digest
 from knnlab.classroom.assigning.key import Key
-from knnlab.classroom.grading.record import NAMELESS, Label, Paper, digest
+from knnlab.classroom.grading.papers import NAMELESS, Label, Paper
 
 Texts = dict[PurePosixPath, str]  # of the files that go with notebooks
 
@@ -37,7 +38,7 @@ def labeled(papers: list[Paper], texts: Texts, home: str, key: Key) -> list[Pape
         path = PurePosixPath(paper.path)
         labels = next((groups[folder] for folder in path.parents if folder in groups), [])
         labels = labels or list(islice(_on_platform([home, *path.parts]), 1))
-        found += [replace(paper, label=label, outcomes={}) for label in labels]
+        found += [replace(paper, label=label, written={}, runs=[]) for label in labels]
         plain += [] if labels else [paper]
     _label_by_path(plain, home, key)
     everything = found + plain
@@ -123,5 +124,5 @@ def _label_by_path(papers: list[Paper], home: str, key: Key) -> None:
         if name:
             paper.label = Label("/".join(name[is_wrapped:]), ids=ids)
         else:  # Two such files may well be two students'.
-            code = digest(paper.cells, paper.path)[:4]
+            code = digest([cell[:4] for cell in paper.cells], paper.path)[:4]
             paper.label = Label(f"{path.name} {code}", NAMELESS, ids=[*ids, home])

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process, utils
 from scipy.sparse.csgraph import connected_components
 
 from knnlab.classroom.assigning.key import Item, Key, Lesson
-from knnlab.classroom.grading.record import Outcome
+from knnlab.classroom.grading.papers import Outcome
 from knnlab.classroom.grading.rows import Row
 
 ALIKE = 88  # on RapidFuzz's scale, where 100 is the same text

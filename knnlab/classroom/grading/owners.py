@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from knnlab.classroom.assigning.key import Key
-from knnlab.classroom.grading.record import EARLIER, NAMELESS, Label, Paper
+from knnlab.classroom.grading.papers import NAMELESS, NO_FILE, Label, Paper
 
 BY_NUMBER, BY_NAME_AND_NOTEBOOK, BY_NAME = 3, 2, 1  # how good a claim to be a student is
 
@@ -38,7 +38,7 @@ class Owners:
 
     def row(self, label: Label) -> str:
         """A student's ID or, if the label is not surely theirs, a name that is nobody's ID."""
-        if label.platform == EARLIER:
+        if label.platform == NO_FILE:
             return label.name
         students, strength = self._candidates(label)
         if not students and label.platform == NAMELESS:  # The notebook says, unless others do.
@@ -110,8 +110,8 @@ class Owners:
         if label.platform == "Blackboard":
             return self._usernames(label)[-1]
         namesakes = [other for other in self.labels if other.name == label.name]
-        if len(namesakes) == 2 and any(other.platform == EARLIER for other in namesakes):
-            return label.name  # Format 1 left the number out.
+        if len(namesakes) == 2 and any(other.platform == NO_FILE for other in namesakes):
+            return label.name  # The marks on record have the name, but not the number.
         folder = label.ids[-1] if label.platform == NAMELESS else label.who
         spellings = {label.who.casefold(), folder.casefold()}
         same = [other.who for other in self.labels if other.who.casefold() in spellings]

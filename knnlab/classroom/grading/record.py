@@ -1,149 +1,96 @@
 """Everything that grading has seen or been told. The sheet and the pages follow from it alone."""
 
-import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from knnlab.classroom.assigning.files import file_name, write_text
+from knnlab.classroom.assigning.files import digest, write_text
 from knnlab.classroom.assigning.key import Key
-from knnlab.classroom.grading.cells import Cell
+from knnlab.classroom.grading.edits import Edit, Edits
+from knnlab.classroom.grading.papers import Paper
 
-FORMAT = 2
-BY_HAND = "by hand.json"
-NAMELESS = "no name"  # stands for the platform of a file whose path names nobody
-EARLIER = "an earlier version of knnlab"  # stands for the platform of marks without their paper
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
+FORMAT = 3
+LOG, PAPERS = "log.json", "papers"
+ANOTHER_ASSIGNMENT = "That folder has another assignment's marks. Name a new one: --out."
 
 
-@dataclass
-class Outcome:
-    status: str  # that of a check, or "written"
-    message: str = ""  # for a written answer, its text
-    evidence: dict[str, str] = field(default_factory=dict)
-    is_named: bool = False  # whether the message is that of a known mistake
+class Shown(NamedTuple):
+    """One cell of a sheet as it was written."""
 
-    def __bool__(self) -> bool:
-        return self.status == "correct"
+    text: str
+    place: str = ""  # where an edit of it belongs
+    saw: list[str] = []  # the edits that it showed
+    typed: str = ""  # their value; an automatic mark is shown, but was not typed
 
 
 @dataclass
-class Label:
-    """What a file's path says about who handed it in, and when."""
+class View:
+    """One row of a sheet as it was written. A row that comes back is compared with this."""
 
-    name: str
-    platform: str = ""
-    number: str = ""  # the platform's, for the student
-    ids: list[str] = field(default_factory=list)  # what else may be their ID or name
-    date: str = ""  # the platform's, in ISO form
-    serial: int = 0  # Canvas gives no date, but numbers its files in order.
-    is_late: bool = False
-
-    @property
-    def who(self) -> str:
-        return f"{self.name}_{self.number}" if self.number else self.name
-
-
-@dataclass
-class Paper:
-    """One file that was handed in."""
-
-    path: str
-    saved: float = 0
-    label: Label = field(default_factory=lambda: Label(""))
-    problem: str = ""  # why it is no notebook of this assignment
-    lesson: str = ""
-    cells: list[Cell] = field(default_factory=list)
-    modules: dict[str, str] = field(default_factory=dict)  # Python files that came with it
-    assignment: str = ""  # according to the notebook, as is the next
-    made_for: str = ""
-    numbers: dict[str, str] = field(default_factory=dict)  # those that it was graded on
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
-    troubles: list[str] = field(default_factory=list)
+    student: str
+    cells: dict[str, Shown]  # by heading
 
     @property
     def id(self) -> str:
-        label, sources = self.label, [cell.source for cell in self.cells]
-        what = Path(self.path).name, self.problem, self.lesson, sources, self.modules
-        when = label.date, label.serial, label.is_late
-        return f"{file_name(label.who)} {digest(label.platform, when, what)}"
-
-
-@dataclass
-class HandMark:
-    score: float | None  # None: back to the automatic mark
-    when: float = 0
-    comment: str = ""
-    ticks: list[int] | None = None  # the rubric's points that the answer makes, if they were ticked
+        return digest(self.student, self.cells)
 
 
 class Record:
     def __init__(self, folder: Path, key: Key) -> None:
-        self.folder, self.assignment = folder / "record", key.id
+        self.folder = folder / "record"
+        self.assignment = key.id
         self.papers: dict[str, Paper] = {}
-        self.marks: dict[str, HandMark] = {}  # by item and version, as in "02 written 1a2b3c"
-        self.columns: dict[str, dict[str, str]] = {}  # by student: what the instructor added
+        self.edits = Edits()
+        self.views: dict[str, View] = {}
+        self.last_views: dict[str, str] = {}  # by student: the ID of their row in the latest sheet
         self.due = ""
         self.exports: dict[str, str] = {}  # by platform: the heading of the assignment's column
-        for path in sorted(self.folder.glob("[!.]*.json")):
-            try:
-                self._take(path.name, json.loads(path.read_bytes()))
-            except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
-                raise ValueError(f"{path} is damaged. Restore it from a backup.") from None
 
-    def _take(self, name: str, stored: dict[str, Any]) -> None:
-        if (version := stored.pop("knnlab record"))[0] > FORMAT:
-            raise ValueError(f"{self.folder} is in format {version[0]}. Upgrade knnlab to read it.")
-        if version[1] != self.assignment:
-            raise ValueError("That folder has another assignment's marks. Name a new one: --out.")
-        if name == BY_HAND:
-            self.marks = {name: HandMark(**mark) for name, mark in stored["marks"].items()}
-            self.columns, self.due, self.exports = (
-                stored["columns"],
-                stored["due"],
-                stored["exports"],
-            )
-        else:
-            stored["label"] = Label(**stored["label"])
-            stored["cells"] = [Cell(*cell) for cell in stored["cells"]]
-            stored["outcomes"] = {name: Outcome(**o) for name, o in stored["outcomes"].items()}
-            paper = Paper(**stored)
-            self.papers[paper.id] = paper
+        self.is_new = not (self.folder / LOG).exists()
+        if not self.is_new:
+            self._load()
 
-    def mark(self, name: str, mark: HandMark) -> None:
-        if mark.when >= self.marks.get(name, mark).when:
-            self.marks[name] = mark
-
-    def take_marks(self, path: Path, key: Key) -> None:
-        """From the file that the page of written answers saves."""
+    def _load(self) -> None:
+        path = self.folder / LOG
         try:
-            saved = json.loads(path.read_bytes())
-            if saved["knnlab marks"] != self.assignment:
-                raise KeyError
-            for name, given in saved["marks"].items():
-                mark = HandMark(**given)
-                if not 0 <= (mark.score or 0) <= key.items[name.rpartition(" ")[0]].points:
-                    raise KeyError
-                self.mark(name, mark)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise ValueError(
-                f"{path} is not a file of marks for {key.title}. Check --key."
-            ) from None
+            log = self._read(path)
+            self.edits = Edits(Edit(**edit) for edit in log["edits"])
+            for name, view in log["views"].items():
+                cells = {heading: Shown(*cell) for heading, cell in view["cells"].items()}
+                self.views[name] = View(view["student"], cells)
+            self.last_views, self.due, self.exports = log["last_views"], log["due"], log["exports"]
+            for path in sorted(self.folder.glob(f"{PAPERS}/[!.]*.json")):
+                paper = Paper.from_json(self._read(path))
+                self.papers[paper.id] = paper
+        except (json.JSONDecodeError, UnicodeError, KeyError, TypeError):
+            raise ValueError(f"{path} is damaged. Restore it from a backup.") from None
+
+    def _read(self, path: Path) -> dict[str, Any]:
+        stored = json.loads(path.read_bytes())
+        version, assignment = stored.pop("knnlab record")
+        if version > FORMAT:
+            raise ValueError(f"{self.folder} is in format {version}. Upgrade knnlab to read it.")
+        if assignment != self.assignment:
+            raise ValueError(ANOTHER_ASSIGNMENT)
+        return stored
 
     def save_paper(self, paper: Paper) -> None:
-        self._write(f"{paper.id}.json", asdict(paper))
+        self._write(f"{PAPERS}/{paper.id}.json", asdict(paper))
 
     def save(self) -> None:
-        marks = {name: asdict(mark) for name, mark in self.marks.items()}
-        told = {"columns": self.columns, "due": self.due, "exports": self.exports}
-        self._write(BY_HAND, {"marks": marks, **told})
-        for paper in self.papers.values():
-            if paper.label.platform == EARLIER:
+        if self.is_new:  # The log comes last, since it says that the record is whole.
+            for paper in self.papers.values():
                 self.save_paper(paper)
+        log = {
+            "edits": [asdict(edit) for edit in self.edits],
+            "views": {name: vars(view) for name, view in self.views.items()},
+            "last_views": self.last_views,
+            "due": self.due,
+            "exports": self.exports,
+        }
+        self._write(LOG, log)
+        self.is_new = False
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
         stamp = {"knnlab record": [FORMAT, self.assignment]}

@@ -10,6 +10,8 @@ from knnlab.classroom.grading.overview import summaries, to_teach_again
 from knnlab.classroom.grading.rows import Row
 from knnlab.classroom.prose import prose
 
+MARKING_PAGE = "written.html"
+
 
 def write_reports(folder: Path, key: Key, rows: list[Row], options: str) -> None:
     templates = FileSystemLoader(Path(__file__).with_name("report_templates"))
@@ -27,7 +29,7 @@ def write_reports(folder: Path, key: Key, rows: list[Row], options: str) -> None
         path.unlink()
     for path, row in feedback.items():
         write_text(path, pages.get_template("feedback.html").render(row=row))
-    write_text(folder / "written.html", pages.get_template("written.html").render(options=options))
+    write_text(folder / MARKING_PAGE, pages.get_template("written.html").render(options=options))
     found = summaries(key, rows)
     page = pages.get_template("report.html").render(summaries=found, mistakes=to_teach_again(found))
     write_text(folder / "report.html", page)

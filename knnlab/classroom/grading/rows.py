@@ -1,4 +1,4 @@
-"""Work out each student's marks from the record."""
+"""Work out each student's row from the record."""
 
 import math
 from collections import defaultdict
@@ -7,71 +7,124 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from knnlab.classroom.assigning.key import Item, Key
+from knnlab.classroom.assigning.key import Key
+from knnlab.classroom.grading import columns
+from knnlab.classroom.grading.edits import Standing
+from knnlab.classroom.grading.entries import Entry, Work, make_entry
 from knnlab.classroom.grading.owners import Owners
-from knnlab.classroom.grading.record import (
-    EARLIER,
-    NAMELESS,
-    HandMark,
-    Outcome,
-    Paper,
-    Record,
-    digest,
-)
-
-LATE = "late"
-COMMENT, ADJUSTMENT, OTHER_NAMES = "comment", "adjustment", "other names"  # columns to type in
-NOT_HANDED_IN = Outcome("missing")
-
-
-@dataclass
-class Entry:
-    """One student's mark for one item."""
-
-    outcome: Outcome
-    score: float | None  # None: still to be marked
-    version: str  # A mark by hand belongs to this: to who answered and, if in words, to the words.
-    hand: HandMark | None = None
-    before: tuple[float, str] | None = None  # the mark and text of a written answer that changed
-    paper: Paper | None = None  # the first with this answer
+from knnlab.classroom.grading.papers import NAMELESS, NO_FILE, Paper
+from knnlab.classroom.grading.record import Record
 
 
 @dataclass
 class Row:
     student: str
     name: str
-    columns: dict[str, str]
-    papers: list[Paper]
+    columns: dict[str, Standing]  # what people typed beside the marks, by heading
+    works: list[Work]  # oldest first
     is_unclear: bool
     entries: dict[str, Entry] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # about the files; the student sees these too
     suspects: list[str] = field(default_factory=list)  # whose an unclear row may be
     late: str = ""
 
+    def typed(self, heading: str) -> Standing:
+        return self.columns.get(heading, Standing([]))
+
+    @property
+    def papers(self) -> list[Paper]:
+        return [work.paper for work in self.works]
+
+    @property
+    def earned(self) -> float:
+        return sum(entry.score or 0 for entry in self.entries.values())
+
     @property
     def adjustment(self) -> float:
-        return float(self.columns.get(ADJUSTMENT) or 0)
+        return columns.adjustment_in_points(self.typed(columns.ADJUSTMENT).value, self.earned)
 
     @property
     def total(self) -> float:
-        return round(sum(entry.score or 0 for entry in self.entries.values()) + self.adjustment, 6)
+        return round(self.earned + self.adjustment, 6)
 
     @property
     def unmarked(self) -> int:
         return sum(entry.score is None for entry in self.entries.values())
 
+    @property
+    def disputes(self) -> dict[str, Standing]:
+        """Where people disagree, by column."""
+        found = {column: entry.marks for column, entry in self.entries.items()}
+        found |= {heading: self.typed(heading) for heading in columns.NEED_AGREEMENT}
+        return {column: standing for column, standing in found.items() if standing.is_disputed}
+
+    @property
+    def is_finished(self) -> bool:
+        return not self.unmarked and not self.disputes
+
 
 def papers_by_row(key: Key, record: Record) -> dict[str, list[Paper]]:
+    """A paper goes to its owner. One without an owner goes to the student who alone claims it."""
     owners, roster = Owners(record.papers.values(), key), {student.id for student in key.students}
     claims = defaultdict(list)
-    for student, columns in record.columns.items():
-        for name in columns.get(OTHER_NAMES, "").split(";"):
-            claims[name.strip()].append(student)
+    for student, typed in record.edits.columns().items():
+        if columns.OTHER_NAMES in typed:
+            for name in typed[columns.OTHER_NAMES].value.split(";"):
+                claims[name.strip()].append(student)
     rows = defaultdict(list)
     for _, paper in sorted(record.papers.items()):
         row = owners.row(paper.label)
-        rows[claims[row][0] if len(claims[row]) == 1 and row not in roster else row].append(paper)
+        if len(claims[row]) == 1 and row not in roster:
+            (row,) = claims[row]
+        rows[row].append(paper)
     return rows
+
+
+def numbers_by_version(key: Key, row: str, paper: Paper) -> dict[str, dict[str, str]]:
+    """The versions of the key that the paper's owner may have had, and their numbers in each."""
+    student = row if row in key.numbers else paper.made_for
+    return {
+        version.version: version.numbers_of(student, version.lesson(paper.lesson))
+        for version in [*key.earlier, key]
+        if student in version.numbers or student not in key.numbers
+    }
+
+
+def make_rows(key: Key, record: Record) -> list[Row]:
+    names = {student.id: student.name for student in key.students}
+    papers, owners = papers_by_row(key, record), Owners(record.papers.values(), key)
+    typed = record.edits.columns()
+    typed_in = [student for student in typed if any(cell.text for cell in typed[student].values())]
+
+    rows = []
+    for student in sorted({*names, *papers, *typed_in}, key=lambda name: (name.casefold(), name)):
+        works = _oldest_first([_work(key, student, paper) for paper in papers[student]])
+        labels = [work.paper.label for work in works]
+        name = names.get(student) or next((label.name for label in labels if label.number), "")
+        is_nameless = any(label.platform == NAMELESS and label.who == student for label in labels)
+        is_stranger = bool(names) and student not in names
+        row = Row(student, name, typed[student], works, is_unclear=is_nameless or is_stranger)
+
+        for lesson in key.lessons:
+            own = [work for work in works if work.paper.lesson == lesson.number]
+            for item in lesson.items:
+                column = f"{lesson.number} {item.name}"
+                row.entries[column] = make_entry(student, column, item, own, record.edits)
+        if row.is_unclear:
+            row.suspects = sorted({name for label in labels for name in owners.suspects(label)})
+            row.notes.append(_why_unclear(row.suspects, is_nameless))
+        row.late = _lateness(row, record.due)
+        row.notes += dict.fromkeys(_notes(row, key))
+        rows.append(row)
+    return rows
+
+
+def _work(key: Key, row: str, paper: Paper) -> Work:
+    if not paper.cells:
+        return Work(paper, paper.runs)
+    own_numbers = list(numbers_by_version(key, row, paper).values())
+    runs = [run for run in paper.runs if run.numbers in own_numbers]
+    return Work(paper, sorted(runs, key=lambda run: run.version == key.version))
 
 
 def handed_in(paper: Paper) -> datetime:
@@ -79,82 +132,48 @@ def handed_in(paper: Paper) -> datetime:
     return datetime.fromisoformat(date) if date else datetime.fromtimestamp(paper.saved)
 
 
-def _age(paper: Paper) -> tuple[datetime, int, str]:
-    """Of two files from the same moment, the better one counts as the newer."""
-    return handed_in(paper), sum(map(bool, paper.outcomes.values())), PurePosixPath(paper.path).stem
+def _oldest_first(works: list[Work]) -> list[Work]:
+    def age(work: Work) -> tuple[datetime, int, str]:
+        """Of two files from the same moment, the better one counts as the newer."""
+        solved = {name for run in work.runs for name, outcome in run.outcomes.items() if outcome}
+        return handed_in(work.paper), len(solved), PurePosixPath(work.paper.path).stem
+
+    works = sorted(works, key=age)
+    if all(work.paper.label.serial for work in works if work.paper.label.platform != NO_FILE):
+        works.sort(key=lambda work: work.paper.label.serial)
+    return works
 
 
-def make_rows(key: Key, record: Record) -> list[Row]:
-    names = {student.id: student.name for student in key.students}
-    papers, owners = papers_by_row(key, record), Owners(record.papers.values(), key)
-    typed_in = [student for student, columns in record.columns.items() if any(columns.values())]
-    rows = []
-    for student in sorted({*names, *papers, *typed_in}, key=lambda name: (name.casefold(), name)):
-        own = sorted(papers[student], key=_age)
-        if all(paper.label.serial for paper in own if paper.label.platform != EARLIER):
-            own.sort(key=lambda paper: paper.label.serial)
-        name = names.get(student) or next((p.label.name for p in own if p.label.number), "")
-        is_nameless = any(p.label.platform == NAMELESS and p.label.who == student for p in own)
-        is_unclear = is_nameless or (bool(names) and student not in names)
-        row = Row(student, name, record.columns.get(student, {}), own, is_unclear)
-        for column, item in key.items.items():
-            attempts = [paper for paper in own if f"{paper.lesson} {item.name}" == column]
-            row.entries[column] = _entry(student, column, item, attempts, record)
-        if row.is_unclear:
-            row.suspects = sorted({name for paper in own for name in owners.suspects(paper.label)})
-            maybe = f"Unclear: it may be {' or '.join(row.suspects)}."
-            unknown = "Unclear: it has no name on it." if is_nameless else "Not on the roster."
-            row.notes.append(maybe if row.suspects else unknown)
-        counting = [entry.paper for entry in row.entries.values() if entry.paper]
-        delays = [_late(paper, record.due) for paper in own if paper in counting]
-        row.late = next(filter(None, delays[::-1]), "")
-        row.notes += dict.fromkeys(_notes(row, key))
-        rows.append(row)
-    return rows
+def _why_unclear(suspects: list[str], is_nameless: bool) -> str:
+    if suspects:
+        return f"Unclear: it may be {' or '.join(suspects)}."
+    return "Unclear: it has no name on it." if is_nameless else "Not on the roster."
 
 
-def _late(paper: Paper, due: str) -> str:
-    if paper.label.platform in ("Canvas", EARLIER) or not due:
-        return "yes" * paper.label.is_late
-    minutes = math.ceil((handed_in(paper) - datetime.fromisoformat(due)).total_seconds() / 60)
-    parts = zip((minutes // 1440, minutes // 60 % 24, minutes % 60), ("d", "h", "min"), strict=True)
-    delay = " ".join(f"{count} {unit}" for count, unit in parts if count)
-    return "" if minutes <= 0 else delay if paper.label.date else f"{delay}, by the file's date"
+def _lateness(row: Row, class_due: str) -> str:
+    """How late the last of the files is whose answers count."""
+    if typed := row.typed(columns.LATE).value:
+        return typed
+    own_due = row.typed(columns.DUE).value
+    counting = [entry.paper for entry in row.entries.values()]
+    delays = [_delay(paper, own_due, class_due) for paper in row.papers if paper in counting]
+    return next(filter(None, reversed(delays)), "")
 
 
-def version(who: str, text: str = "") -> str:
-    return digest(who.casefold(), text.split())
-
-
-def _entry(student: str, column: str, item: Item, papers: list[Paper], record: Record) -> Entry:
-    """The newest attempt counts. So a file in which the answer is blank changes nothing."""
-
-    def text(paper: Paper) -> str:
-        return "" if item.exercise else paper.outcomes[item.name].message
-
-    def newest_mark(versions: list[str]) -> HandMark | None:
-        found = [record.marks[name] for v in versions if (name := f"{column} {v}") in record.marks]
-        mark = max(found, key=lambda mark: mark.when, default=None)
-        return mark if mark and mark.score is not None else None
-
-    tried = [paper for paper in papers if paper.outcomes[item.name].status != "not attempted"]
-    kept = [p for p in tried if p.label.platform == EARLIER and p.outcomes[item.name]]
-    paper = next(reversed(kept or tried or papers), None)
-    outcome = paper.outcomes[item.name] if paper else NOT_HANDED_IN
-    who, words = (paper.label.who, text(paper)) if paper else (student, "")
-    # Format 1 may have kept a mark without its text. It belongs to the only text that there is.
-    is_only = len({version("", text(p)) for p in tried if text(p)}) <= 1
-    textless = [p for p in tried if not text(p) and is_only]
-    same = [p for p in papers if text(p).split() == words.split()] + textless
-    versions = [version(p.label.who, text(p)) for p in same]
-    hand = newest_mark(versions if words else [*versions, version(student)])
-    automatic = None if outcome.status == "written" else item.points if outcome else 0
-    entry = Entry(outcome, hand.score if hand else automatic, version(who, words), hand)
-    entry.paper = next((p for p in tried if p.outcomes[item.name] == outcome), None)
-    for who, words in [(student, ""), *((p.label.who, text(p)) for p in papers)]:
-        if entry.score is None and (old := newest_mark([version(who, words)])):
-            entry.before = old.score or 0, words
-    return entry
+def _delay(paper: Paper, own_due: str, class_due: str) -> str:
+    due = own_due or class_due
+    if paper.label.platform in ("Canvas", NO_FILE) or not due:  # Canvas gives a label, and no time.
+        if not paper.label.is_late:
+            return ""
+        return "yes, by the deadline in Canvas" if own_due else "yes"
+    minutes = math.ceil((handed_in(paper) - columns.deadline(due)).total_seconds() / 60)
+    if minutes <= 0:
+        return ""
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    parts = {"d": days, "h": hours, "min": minutes}
+    delay = " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
+    return delay if paper.label.date else f"{delay}, by the file's date"
 
 
 def _notes(row: Row, key: Key) -> Iterator[str]:
@@ -174,10 +193,22 @@ def _notes(row: Row, key: Key) -> Iterator[str]:
             yield f"{paper.path} was made for another student."
         elif paper.label.platform == NAMELESS and paper.made_for == row.student:
             yield f"{paper.path} has no name on it, and was made for this student."
+
+
+def notes_for_markers(row: Row) -> list[str]:
+    """The row's notes, and whatever in its marks needs a person's attention."""
+    notes = list(row.notes)
+    for column, standing in row.disputes.items():
+        notes.append(f"{column} is not settled: {standing.who_gave_which()}.")
     for column, entry in row.entries.items():
         if entry.before:
-            yield f"{column} has changed since it got {entry.before[0]:g}. Mark it again."
-        elif entry.outcome and (entry.score or 0) < key.items[column].points:
-            yield f"{column} is correct, but keeps the mark that was typed."
-        elif not entry.outcome and "on the way" in entry.outcome.evidence:
-            yield f"{column} did not run to its end."
+            notes.append(f"{column} has changed since it got {entry.before[0]:g}. Mark it again.")
+        elif entry.score is None:
+            continue
+        elif entry.score > entry.item.points:
+            notes.append(f"{column} keeps a typed mark that is more than it is now worth.")
+        elif entry.outcome and entry.score < entry.item.points:
+            notes.append(f"{column} is correct, but keeps the mark that was typed.")
+        elif not (entry.outcome or entry.marks.value) and "on the way" in entry.outcome.evidence:
+            notes.append(f"{column} did not run to its end.")
+    return notes

@@ -16,7 +16,7 @@ from functools import partial
 from multiprocessing.connection import Connection
 from multiprocessing.pool import Pool
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import psutil
@@ -24,8 +24,8 @@ import psutil
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.key import DATA, Key
 from knnlab.classroom.grading import inside, judging
-from knnlab.classroom.grading.cells import Step, program, written_answers
-from knnlab.classroom.grading.record import Outcome, Paper
+from knnlab.classroom.grading.cells import Step, program
+from knnlab.classroom.grading.papers import Outcome, Paper, Run
 
 MEMORY = 1_000_000_000  # bytes
 TOO_LARGE = "It used over 1 GB of memory."
@@ -45,8 +45,16 @@ SETTINGS |= {"PYTHONHASHSEED": "0", "PYTHONSAFEPATH": "1", "JOBLIB_MULTIPROCESSI
 SETTINGS |= {"MPLBACKEND": "agg"}
 
 
+class Job(NamedTuple):
+    """One paper to run, with the version of the key and the numbers to judge it by."""
+
+    paper: Paper
+    key: Key
+    numbers: dict[str, str]
+
+
 @dataclass
-class Run:
+class Watch:
     """One paper's run. A step that passes a limit is left out of the next try."""
 
     steps: list[Step]
@@ -145,29 +153,28 @@ class Run:
 
 
 def run_papers(
-    papers: list[Paper], key_folder: Path, private: list[Path], seconds: float, jobs: int
-) -> Iterator[Paper]:
-    """Fill in each paper's outcomes, and yield it as soon as it is done."""
-    key, threads = Key.load(key_folder), ThreadPoolExecutor(jobs)
+    jobs: list[Job], private: list[Path], seconds: float, at_once: int
+) -> Iterator[tuple[Paper, Run]]:
+    """Yield each paper with its run, as soon as that is done."""
+    threads = ThreadPoolExecutor(at_once)
     if os.name == "posix":
         PROCESSES.set_forkserver_preload(LOADED)
     with (
         patch.dict(os.environ, SETTINGS),
-        PROCESSES.Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as judges,
+        PROCESSES.Pool(at_once, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as judges,
     ):
         try:
-            run = partial(_run_paper, key, key_folder, judges, private, seconds)
-            for future in as_completed([threads.submit(run, paper) for paper in papers]):
+            run = partial(_run_paper, judges, private, seconds)
+            for future in as_completed([threads.submit(run, job) for job in jobs]):
                 yield future.result()
         finally:
             threads.shutdown(cancel_futures=True)
 
 
-def _run_paper(
-    key: Key, key_folder: Path, judges: Pool, private: list[Path], seconds: float, paper: Paper
-) -> Paper:
-    place = [lesson.number for lesson in key.lessons].index(paper.lesson)
-    lesson, which = key.lessons[place], (key_folder, place, json.dumps(paper.numbers))
+def _run_paper(judges: Pool, private: list[Path], seconds: float, job: Job) -> tuple[Paper, Run]:
+    paper, key, numbers = job
+    lesson = key.lesson(paper.lesson)
+    which = key.folder, key.lessons.index(lesson), json.dumps(numbers)
 
     def judge(name: str, sent: str) -> Outcome:
         try:
@@ -179,17 +186,17 @@ def _run_paper(
     def fill(folder: Path) -> None:
         for name, text in paper.modules.items():
             (folder / name).write_text(text, encoding="utf-8")
-        copy_files(lesson.files, key_folder / DATA, folder)
+        copy_files(lesson.files, key.folder / DATA, folder)
 
-    job, run = judges.apply(judging.job, which), Run(program(paper.cells, lesson), seconds, judge)
+    briefing, watch = (
+        judges.apply(judging.job, which),
+        Watch(program(paper.cells, lesson), seconds, judge),
+    )
     for _ in range(MOST_STOPS + 1):
-        if run.once(job, fill, private):
+        if watch.once(briefing, fill, private):
             break
-    for item in lesson.exercises:  # What an earlier run of the same paper earned stays.
-        paper.outcomes[item.name] = paper.outcomes.get(item.name) or run.outcome(item.name)
-    for name, text in written_answers(paper.cells, lesson).items():
-        paper.outcomes[name] = Outcome("written" if text else "not attempted", text)
-    own = {step.number for step in run.steps if step.is_own}
-    troubles = [*run.stopped.values(), *(error for error in run.errors if error[0] in own)]
-    paper.troubles = [f"Cell {cell}: {text}" for cell, text in dict.fromkeys(troubles)][:5]
-    return paper
+    outcomes = {item.name: watch.outcome(item.name) for item in lesson.exercises}
+    own = {step.number for step in watch.steps if step.is_own}
+    troubles = [*watch.stopped.values(), *(error for error in watch.errors if error[0] in own)]
+    lines = [f"Cell {cell}: {text}" for cell, text in dict.fromkeys(troubles)]
+    return paper, Run(key.version, numbers, outcomes, lines[:5])

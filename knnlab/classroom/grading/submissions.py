@@ -15,7 +15,7 @@ from knnlab.classroom.assigning.handout import SETUP
 from knnlab.classroom.assigning.key import IMPORT, Key
 from knnlab.classroom.grading.cells import cells_of
 from knnlab.classroom.grading.labels import GRADESCOPE, Texts, labeled
-from knnlab.classroom.grading.record import Paper
+from knnlab.classroom.grading.papers import Paper
 
 LARGEST_FILE = 50_000_000  # bytes, once unpacked
 MOST_FILES = 20_000
@@ -33,8 +33,6 @@ class File(NamedTuple):
 
 
 def read_submissions(source: Path, key: Key) -> list[Paper]:
-    if not source.exists():
-        raise ValueError(f"There is no {source}. Name the folder or zip of submissions.")
     if source.is_dir() or source.suffix == ".ipynb":
         home = source if source.is_dir() else source.parent
         paths = source.rglob("*") if source.is_dir() else [source]
