@@ -11,25 +11,34 @@ from knnlab.classroom.grading.rows import Row
 from knnlab.classroom.prose import prose
 
 MARKING_PAGE = "written.html"
+PAGES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("report_templates")),
+    autoescape=True,
+    trim_blocks=True,
+)
+PAGES.filters |= {"number": "{:g}".format, "prose": prose, "file_name": file_name, "get": dict.get}
+
+
+def feedback_page(key: Key, row: Row) -> str:
+    """What one student is told, as a page that needs no other file."""
+    return PAGES.get_template("feedback.html").render(key=key, row=row)
+
+
+def marking_page(key: Key, rows: list[Row], options: str) -> str:
+    return PAGES.get_template("written.html").render(key=key, rows=rows, options=options)
+
+
+def report_page(key: Key, rows: list[Row]) -> str:
+    found = summaries(key, rows)
+    template = PAGES.get_template("report.html")
+    return template.render(key=key, rows=rows, summaries=found, mistakes=to_teach_again(found))
 
 
 def write_reports(folder: Path, key: Key, rows: list[Row], options: str) -> None:
-    templates = FileSystemLoader(Path(__file__).with_name("report_templates"))
-    pages = Environment(loader=templates, autoescape=True, trim_blocks=True)
-    pages.filters |= {
-        "number": "{:g}".format,
-        "prose": prose,
-        "file_name": file_name,
-        "get": dict.get,
-    }
-    pages.globals |= {"key": key, "rows": rows}
-
     feedback = {folder / "feedback" / f"{file_name(row.student)}.html": row for row in rows}
     for path in set(folder.glob("feedback/*.html")) - feedback.keys():  # of rows that are gone
         path.unlink()
     for path, row in feedback.items():
-        write_text(path, pages.get_template("feedback.html").render(row=row))
-    write_text(folder / MARKING_PAGE, pages.get_template("written.html").render(options=options))
-    found = summaries(key, rows)
-    page = pages.get_template("report.html").render(summaries=found, mistakes=to_teach_again(found))
-    write_text(folder / "report.html", page)
+        write_text(path, feedback_page(key, row))
+    write_text(folder / MARKING_PAGE, marking_page(key, rows, options))
+    write_text(folder / "report.html", report_page(key, rows))
