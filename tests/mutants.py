@@ -105,7 +105,7 @@ def changes_of(node):
             if name in COLLECTING and args:
                 yield changed(node, args=[dropping_repeats(args[0]), *args[1:]])
             if name in ("min", "max") and len(args) > 1:
-                yield from args
+                yield from (arg for arg in args if not isinstance(arg, ast.Starred))
 
 
 def mutants(function):

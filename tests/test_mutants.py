@@ -13,6 +13,7 @@ from mutants import mutants
 
 from knnlab.exercises import checker
 from knnlab.exercises.checker import Calculation, Exercise
+from knnlab.exercises.time_limit import TooSlow, time_limit
 
 
 def each(kind):
@@ -52,8 +53,9 @@ def test_a_changed_calculation_gives_another_value(number, name):
 
     def passes(function, version):
         try:
-            return bool(version.check(function(**version.given)))
-        except Exception:
+            with time_limit(10):
+                return bool(version.check(function(**version.given)))
+        except (Exception, TooSlow):
             return False
 
     passing = {

@@ -148,7 +148,7 @@ def neighbor_lists(random: Random) -> Iterator[tuple[list[Any], list[Any]]]:
 averaging = Exercise(
     inverse_mean,
     inputs=neighbor_lists,
-    without=["predict"],
+    without=["KNNRegressor"],
     mistakes=[
         ignores_distances,
         divides_by_k,

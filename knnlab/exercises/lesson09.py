@@ -194,7 +194,7 @@ def rows_and_widths(random: Random) -> Iterator[tuple[list[float], list[float], 
 smoothing = Exercise(
     gaussian_mean,
     inputs=rows_and_widths,
-    without=["predict"],
+    without=["KNNRegressor"],
     mistakes=[
         drops_the_two,
         leaves_h_unsquared,

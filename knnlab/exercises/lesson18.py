@@ -255,7 +255,7 @@ def rows_and_queries(random: Random) -> Iterator[tuple[Array, Array, int]]:
 searching = Exercise(
     search,
     inputs=rows_and_queries,
-    without=["kneighbors"],
+    without=["KNNClassifier", "KNNRegressor"],
     mistakes=[
         takes_the_least_similar,
         puts_the_best_last,
