@@ -6,6 +6,7 @@ import hmac
 import importlib
 import inspect
 import json
+import math
 import re
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field, replace
@@ -23,6 +24,22 @@ FORMAT = 3
 FILE, DATA, VERSIONS = "key.json", "data", "versions"
 IMPORT = re.compile(r"knnlab\.exercises(?:\.| import )(lesson\d\d)")
 EVERYONE = ""  # whose numbers are in a notebook that is made for no student
+POINTS = r"(\d*[.,]?\d+) *(?:points?|pts?|marks?)"
+# Where points stand in a rubric's line. "The small cluster (5 points) loses" states none.
+IN_RUBRIC = [
+    rf"^[*_]*[(\[]{POINTS}[)\]]",  # (3 points) Names the cause.
+    rf"[(\[]{POINTS}[)\]][*_ ]*(?:[.:;–—-]|$)",  # Names the cause (3 points).
+    rf"^[*_]*{POINTS}[*_ ]*(?:[:–—-]|for |if )",  # 3 points: names the cause.
+    rf"[.:–—-] [*_]*{POINTS}[*_.]*$",  # Names the cause: 3 points
+]
+
+
+def points_in(line: str) -> float | None:
+    """The points that a line of a rubric states, if it states any."""
+    for pattern in IN_RUBRIC:
+        if stated := re.search(pattern, line, re.IGNORECASE):
+            return float(stated[1].replace(",", "."))
+    return None
 
 
 @dataclass
@@ -35,6 +52,18 @@ class Item:
     exercise: str = ""  # such as finding
     question: str = ""
     rubric: list[str] = field(default_factory=list)
+
+    @property
+    def rubric_points(self) -> list[float]:
+        """What each line of the rubric is worth. Together they make the question's points."""
+        stated = [points_in(line) for line in self.rubric]
+        left = self.points - sum(points or 0 for points in stated)
+        share = left / stated.count(None) if None in stated and left >= 0 else 1
+        worth = [share if points is None else points for points in stated]
+        if math.isclose(sum(worth), self.points) or not any(worth):
+            return worth
+        # An older key may have a total that does not fit its lines.
+        return [points * self.points / sum(worth) for points in worth]
 
 
 @dataclass
