@@ -1,6 +1,7 @@
 """What a learner is told, for the ways an answer can go."""
 
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -219,3 +220,20 @@ def test_any_librarys_shortcut_can_be_refused():
     assert not task.check(lambda x, y, query: fitted(x, y).predict([[query]]))
     assert "`sqrt`" in task.check(lambda x, y, q: nearest(x, y, np.sqrt(q * q))).message
     assert replace(task, without=["predict"]).check(lambda *case: predict(*case))
+
+
+def test_a_solution_that_changes_its_input_does_no_work_for_the_learner():
+    def smallest(numbers):
+        numbers.sort()
+        yield numbers[0]
+
+    task = Exercise(smallest, inputs=lambda _: [([3, 1, 2],)])
+    assert task.check(smallest)
+    assert not task.check(lambda numbers: [numbers[0]])
+
+
+def test_a_shortcut_is_found_behind_a_keyword_or_a_name_of_the_learners_own():
+    task = Exercise(total, inputs=lambda _: [([1, 2],)], without=["cumsum", "total"])
+    assert not task.check(lambda numbers, *, add=np.cumsum: add(numbers)[-1])
+    assert not task.check(lambda numbers: total and Counter(dict(enumerate(numbers))).total())
+    assert task.check(lambda numbers: total(numbers))

@@ -13,6 +13,7 @@ from typing import Any
 
 from knnlab.exercises.borrowing import borrowed_name
 
+# A body of only `...` or `pass` compiles to steps that load a constant and return it.
 EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
 
 
@@ -23,6 +24,18 @@ class Attempt:
     printed: str = ""
     borrowed: str = ""  # what it took from a library, but should have done without
 
+    @property
+    def error_name(self) -> str:
+        return self.error.partition(":")[0]
+
+
+def result_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Call a function on a copy of the arguments, since it may change them."""
+    value = function(*deepcopy(arguments))
+    if isinstance(value, Iterator):
+        return list(islice(value, 100_000))
+    return value
+
 
 def attempt(
     function: Callable[..., Any], arguments: tuple[Any, ...], without: Collection[str] = ()
@@ -30,9 +43,7 @@ def attempt(
     printed = StringIO()
     try:
         with redirect_stdout(printed), warnings.catch_warnings(action="ignore"):
-            value = function(*deepcopy(arguments))
-            if isinstance(value, Iterator):
-                value = list(islice(value, 100_000))
+            value = result_of(function, arguments)
     except (Exception, SystemExit) as error:
         return Attempt(error=_described(error, function), printed=printed.getvalue())
     borrowed = borrowed_name(function, without) if without else ""
@@ -45,7 +56,9 @@ def is_blank(answer: Any) -> bool:
         return answer is ... or answer is None
     steps = list(dis.get_instructions(answer))
     constants = [step.argval for step in steps if step.opname.endswith("_CONST")]
-    return all(step.opname in EMPTY_BODY for step in steps) and all(map(is_blank, constants))
+    does_no_work = all(step.opname in EMPTY_BODY for step in steps)
+    returns_nothing = all(constant is ... or constant is None for constant in constants)
+    return does_no_work and returns_nothing
 
 
 def _described(error: BaseException, function: Callable[..., Any]) -> str:

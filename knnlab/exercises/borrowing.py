@@ -1,14 +1,18 @@
 """Find out whether an answer hands its whole job to a library."""
 
 import builtins
+import dis
 import sys
 import sysconfig
 import warnings
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+LOOKS_INSIDE = {"LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM"}  # steps such as `x.name`
 
 
 def borrowed_name(answer: Any, refused: Collection[str]) -> str:
@@ -20,15 +24,15 @@ def borrowed_name(answer: Any, refused: Collection[str]) -> str:
     with warnings.catch_warnings(action="ignore"):  # Looking up an old name may warn.
         used = set(_library_names(answer, seen=set()))
     for name in sorted(refused):
-        package, _, rest = name.partition(".")
-        short_name = name.rpartition(".")[2]
-        if (f"{package}.{short_name}" if rest else name) in used:
-            return short_name
+        parts = name.split(".")
+        wanted = name if len(parts) == 1 else f"{parts[0]}.{parts[-1]}"
+        if wanted in used:
+            return parts[-1]
     return ""
 
 
 def _library_names(thing: Any, seen: set[int]) -> Iterator[str]:
-    """The names of the libraries' things that this thing is or uses, with and without package."""
+    """Name each library function or class that `thing` uses, with and without its package."""
     if id(thing) in seen:
         return
     seen.add(id(thing))
@@ -56,17 +60,29 @@ def _used_by(function: FunctionType, seen: set[int]) -> Iterator[str]:
 
     things = [known[name] for name in names if name in known]
     things += [sys.modules[name] for name in names if name in sys.modules]  # imported inside it
-    things += [cell.cell_contents for cell in function.__closure__ or ()]
     things += function.__defaults__ or ()
-    for thing in things:  # The list grows, as `np` leads to `np.linalg` and on to `np.linalg.norm`.
-        if isinstance(thing, ModuleType):
-            members = [getattr(thing, name, None) for name in names]
-            things += [member for member in members if not any(member is old for old in things)]
-        else:
-            yield from _library_names(thing, seen)
+    things += (function.__kwdefaults__ or {}).values()
+    for cell in function.__closure__ or ():
+        with suppress(ValueError):  # The variable may have no value yet.
+            things.append(cell.cell_contents)
+    for thing in _with_members(things, names):
+        yield from _library_names(thing, seen)
 
-    # Any other name is a method or an attribute, such as `predict` in `model.predict(X)`.
-    yield from names - set(known) - {code.co_name for code in codes}
+    # Which object a method is called on, as in `model.predict(X)`, only a run could show.
+    steps = [step for code in codes for step in dis.get_instructions(code)]
+    yield from (step.argval for step in steps if step.opname in LOOKS_INSIDE)
+
+
+def _with_members(things: list[Any], names: set[str]) -> Iterator[Any]:
+    """Replace each module by its members with these names, as `np` leads to `np.linalg.norm`."""
+    to_visit, visited = list(things), set()
+    while to_visit:
+        thing = to_visit.pop()
+        if not isinstance(thing, ModuleType):
+            yield thing
+        elif thing not in visited:
+            visited.add(thing)
+            to_visit += [getattr(thing, name) for name in names if hasattr(thing, name)]
 
 
 def _with_inner_code(code: CodeType) -> Iterator[CodeType]:

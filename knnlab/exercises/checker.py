@@ -7,13 +7,14 @@ The learner's function or variable has the name of the right one.
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from textwrap import indent
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from knnlab.exercises.attempt import Attempt, attempt, is_blank
+from knnlab.exercises.attempt import Attempt, attempt, is_blank, result_of
 from knnlab.exercises.comparing import (
     as_typed,
     first_difference,
@@ -47,6 +48,14 @@ BORROWED = (
     "That uses a library's `{}`, which does the whole job. It is the right tool after this "
     "exercise. Here, write the steps yourself, so that you know what it does."
 )
+
+
+class Trial(NamedTuple):
+    """One case, its right result, and what the learner's function made of it."""
+
+    case: Arguments
+    expected: Any
+    made: Attempt
 
 
 @dataclass(repr=False)
@@ -91,7 +100,7 @@ class Task:
         """The line that gives the answer this value, as Markdown."""
         return f"```python\n{self.name} = {as_typed(value, self.check)}\n```"
 
-    def _named(self, behaves_like: Callable[[Function], bool]) -> str:
+    def _message_of_mistake(self, behaves_like: Callable[[Function], bool]) -> str:
         found = next(filter(behaves_like, self.mistakes), None)
         return " ".join((found.__doc__ or "").split()) if found else ""
 
@@ -141,37 +150,42 @@ class Exercise(Task):
 
     def judge(self, cases: list[Arguments], tries: Iterable[list[Attempt]]) -> Result:
         """Judge what a function gave for each form of the cases, wherever it was called."""
-        expected = [self.right(*case) for case in cases]
-        trials = []
+        expected = [result_of(self.right, case) for case in cases]
+        failed = []
         for attempts in tries:
-            if borrowed := max((made.borrowed for made in attempts), default=""):
-                return Result("not yet", BORROWED.format(borrowed))
-            trial = zip(cases, expected, attempts, strict=True)
-            failures = [outcome for outcome in trial if not self._passes(*outcome)]
-            if not failures:
+            borrowed = [made.borrowed for made in attempts if made.borrowed]
+            if borrowed:
+                return Result("not yet", BORROWED.format(borrowed[0]))
+            trials = [Trial(*each) for each in zip(cases, expected, attempts, strict=True)]
+            if all(map(self._passes, trials)):
                 return Result("correct", self.takeaway)
-            trials.append((sum(bool(made.error) for made in attempts), attempts, failures))
-        _, attempts, failures = min(trials, key=lambda trial: trial[0])
-        if all(made.value is ... for made in attempts):
-            return BLANK
-        mistake = self._named(lambda wrong: self._behaves_like(wrong, cases, attempts))
-        if all(is_only_rounded(right, made.value, self.tolerance) for _, right, made in failures):
-            mistake = mistake or "That is very close. If your function rounds, take that out."
-        return self._report(*min(failures, key=lambda failure: _size(failure[0])), mistake)
+            failed.append(trials)
+        # The form that raised the fewest errors is the one that the learner had in mind.
+        return self._explain(min(failed, key=_count_errors))
 
-    def _passes(self, case: Arguments, expected: Any, made: Attempt) -> bool:
-        if made.error:
+    def _explain(self, trials: list[Trial]) -> Result:
+        """Name the mistake if it is a known one, and show the smallest case that fails."""
+        if all(trial.made.value is ... for trial in trials):
+            return BLANK
+        failures = [trial for trial in trials if not self._passes(trial)]
+        message = self._message_of_mistake(lambda wrong: self._behaves_like(wrong, trials))
+        if all(
+            is_only_rounded(each.expected, each.made.value, self.tolerance) for each in failures
+        ):
+            message = message or "That is very close. If your function rounds, take that out."
+        return self._report(min(failures, key=_size), message)
+
+    def _passes(self, trial: Trial) -> bool:
+        if trial.made.error:
             return False
         if self.accepts is None:
-            return self._same(expected, made.value)
-        return bool(attempt(self.accepts, (made.value, *case)).value)
+            return self._same(trial.expected, trial.made.value)
+        return bool(attempt(self.accepts, (trial.made.value, *trial.case)).value)
 
-    def _behaves_like(self, wrong: Function, cases: list[Arguments], made: list[Attempt]) -> bool:
-        for case, yours in zip(cases, made, strict=True):
+    def _behaves_like(self, wrong: Function, trials: list[Trial]) -> bool:
+        for case, _, yours in trials:
             its = attempt(wrong, case)
-            if its.error.partition(":")[0] != yours.error.partition(":")[0]:
-                return False
-            if not self._same(its.value, yours.value):
+            if its.error_name != yours.error_name or not self._same(its.value, yours.value):
                 return False
         return True
 
@@ -182,7 +196,8 @@ class Exercise(Task):
             lines.append(f"{name} ={space}{shown(value)}")
         return "\n".join(lines)
 
-    def _report(self, case: Arguments, expected: Any, made: Attempt, mistake: str) -> Result:
+    def _report(self, trial: Trial, mistake: str) -> Result:
+        case, expected, made = trial
         evidence = {"given": self._described(case)}
         evidence["for example" if self.accepts else "expected"] = shown(expected)
         if made.error:
@@ -222,8 +237,8 @@ class Calculation(Task):
             return self
         for _ in range(1000):
             other = replace(self, given=self.vary(random))
-            value = other.right(**other.given)
-            if not other._named(lambda wrong: other._gives(wrong, value)):  # noqa: B023
+            value = other.value_of(other.right)
+            if not any(other._gives(wrong, value) for wrong in other.mistakes):
                 return other
         raise ValueError(f"A mistake always gives the same value as `{self.name}`. Remove it.")
 
@@ -234,18 +249,22 @@ class Calculation(Task):
             return UNFINISHED
         if self._gives(self.right, answer):
             return Result("correct", self.takeaway)
-        message = self._named(lambda wrong: self._gives(wrong, answer))
-        expected = self.right(**self.given)
+        message = self._message_of_mistake(lambda wrong: self._gives(wrong, answer))
+        expected = self.value_of(self.right)
         message = message or how_it_differs(expected, answer, self.tolerance, self.ordered)
         return Result("not yet", message, {"yours": shown(answer)})
 
     def solution(self) -> Markdown:
-        answer = self._assignment(self.right(**self.given))
+        answer = self._assignment(self.value_of(self.right))
         steps = indent(source_of(self.right), "    ")
         return Markdown(f"{answer}\n\nWritten as a function, the steps are:\n\n{steps}")
 
     def _gives(self, function: Function, answer: Any) -> bool:
-        return self._same(function(**self.given), answer)
+        return self._same(self.value_of(function), answer)
+
+    def value_of(self, function: Function) -> Any:
+        """What the solution, or a mistake, gives. It gets a copy, since it may change that."""
+        return function(**deepcopy(self.given))
 
 
 @dataclass(repr=False, kw_only=True)
@@ -270,7 +289,9 @@ class Challenge(Task):
         if made.value is None:
             return Result("correct", self.takeaway)
         return Result(
-            "not yet", self._named(lambda wrong: same(wrong(), answer)) or made.value, evidence
+            "not yet",
+            self._message_of_mistake(lambda wrong: same(wrong(), answer)) or made.value,
+            evidence,
         )
 
     def solution(self) -> Markdown:
@@ -292,5 +313,9 @@ def _as_array(value: Any) -> Any:
     return array if array is not None and same(value, array) else value
 
 
-def _size(case: Arguments) -> int:
-    return len(repr(encode(case)))
+def _count_errors(trials: list[Trial]) -> int:
+    return sum(bool(trial.made.error) for trial in trials)
+
+
+def _size(trial: Trial) -> int:
+    return len(repr(encode(trial.case)))

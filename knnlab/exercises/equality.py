@@ -12,6 +12,9 @@ from typing import Any
 
 from knnlab.exercises.values import Other, encode
 
+ROOM_AT_THE_EDGE = 1 + 1e-6  # 0.13 - 0.125 comes out a little above 0.005
+SMALLEST, LARGEST = 1e-100, 1e300  # Beyond these, the arithmetic of a margin would fail.
+
 
 @dataclass(frozen=True)
 class Unordered:
@@ -119,12 +122,9 @@ def _by_position(
 def _between_labeled(
     expected: Labeled, actual: Any, tolerance: float, path: tuple[str, ...]
 ) -> Difference | None:
-    has_same_labels = isinstance(actual, Labeled) and sorted(actual.labels) == sorted(
-        expected.labels
-    )
-    if not has_same_labels:
-        has_labels = isinstance(actual, Labeled) and actual.kind != "row numbers"
-        if has_labels or expected.kind == "dictionary":
+    if not _has_same_labels(expected, actual):
+        is_labeled = isinstance(actual, Labeled) and actual.kind != "row numbers"
+        if is_labeled or expected.kind == "dictionary":
             return Difference(path, f"the labels should be {', '.join(expected.names[:10])}")
         return _by_position(expected.items, actual, tolerance, path)
     if expected.is_ordered and actual.labels != expected.labels:
@@ -137,6 +137,14 @@ def _between_labeled(
     return _first_difference(expected.names, expected.items, items, tolerance, path)
 
 
+def _has_same_labels(expected: Labeled, actual: Any) -> bool:
+    return isinstance(actual, Labeled) and sorted(actual.labels) == sorted(expected.labels)
+
+
+def _agree(expected: Any, actual: Any, tolerance: float) -> bool:
+    return difference(expected, actual, tolerance) is None
+
+
 def _between_sets(
     expected: Unordered, actual: Any, tolerance: float, path: tuple[str, ...]
 ) -> Difference | None:
@@ -144,10 +152,10 @@ def _between_sets(
     if items is None or len(items) != len(expected.items):
         return Difference(path, f"there should be {len(expected.items)} values")
     for wanted in expected.items:
-        if all(difference(wanted, item, tolerance) for item in items):
+        if not any(_agree(wanted, item, tolerance) for item in items):
             return Difference(path, "a value is missing")
     for item in items:
-        if all(difference(wanted, item, tolerance) for wanted in expected.items):
+        if not any(_agree(wanted, item, tolerance) for wanted in expected.items):
             return Difference(path, "a value does not belong")
     return None
 
@@ -173,13 +181,13 @@ def _in_sequence(value: Any) -> list[Any] | None:
 
 
 def _margin(expected: float, tolerance: float) -> float:
-    """How far off a number may be. In a handout, it shows only how many digits that one has."""
-    power_of_ten = 10.0 ** math.ceil(math.log10(max(abs(expected), 1e-100)))
-    return tolerance * (1 + 1e-6) + 1e-9 * power_of_ten
+    """How far off a number may be. It grows in powers of ten, so it reveals only a rough size."""
+    power_of_ten = 10.0 ** math.ceil(math.log10(max(abs(expected), SMALLEST)))
+    return tolerance * ROOM_AT_THE_EDGE + 1e-9 * power_of_ten
 
 
 def _is_finite_number(value: Any) -> bool:
-    return isinstance(value, int | float) and abs(value) < 1e300
+    return isinstance(value, int | float) and abs(value) < LARGEST
 
 
 def _digest(value: Any) -> str:

@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any
 
 from knnlab.exercises import fingerprints_format2
-from knnlab.exercises.attempt import attempt, is_blank
+from knnlab.exercises.attempt import attempt, is_blank, result_of
 from knnlab.exercises.checker import BLANK, UNFINISHED, Calculation, Exercise, Function, Task
 from knnlab.exercises.comparing import has_gap, shown
 from knnlab.exercises.display import Markdown
@@ -20,6 +20,7 @@ from knnlab.exercises.result import Result
 from knnlab.exercises.values import decode, encode
 
 ROUGHLY = 10  # An answer within this many tolerances is told that it is close.
+NO_SOLUTION = Markdown("This is an assignment, and holds no solution. Try `hint()`.")
 
 
 def seal(task: Task) -> dict[str, Any]:
@@ -35,9 +36,9 @@ def seal(task: Task) -> dict[str, Any]:
         },
     }
     if isinstance(task, Calculation):
-        values = [function(**task.given) for function in functions]
-        prints = [_prints(value, task.tolerance, task.ordered) for value in values]
-        rough = _prints(values[0], ROUGHLY * task.tolerance, task.ordered)
+        values = [task.value_of(function) for function in functions]
+        prints = [_fingerprints(value, task.tolerance, task.ordered) for value in values]
+        rough = _fingerprints(values[0], ROUGHLY * task.tolerance, task.ordered)
         return sealed | {
             "prompt": task.ask().text,
             "given": encode(task.given),
@@ -54,7 +55,7 @@ def seal(task: Task) -> dict[str, Any]:
         "settings": sealed["settings"] | {"without": task.without},
         "parameters": list(inspect.signature(task.right).parameters),
         "cases": encode(cases),
-        "results": [[[encode(a.value), a.error.partition(":")[0]] for a in row] for row in made],
+        "results": [[[encode(a.value), a.error_name] for a in row] for row in made],
     }
 
 
@@ -62,7 +63,7 @@ def verify(task: Task) -> None:
     """Raise an error unless the exercise accepts its own solution, sealed and on other numbers."""
     if isinstance(task, Calculation):
         tried = [task, *map(task.varied, range(3))]
-        results = [unseal(seal(each)).check(each.right(**each.given)) for each in tried]
+        results = [unseal(seal(each)).check(each.value_of(each.right)) for each in tried]
     else:
         results = [unseal(seal(task)).check(task.right)]
         results += [task.check(task.right, seed) for seed in range(3) if isinstance(task, Exercise)]
@@ -78,42 +79,51 @@ def verify(task: Task) -> None:
 def unseal(sealed: dict[str, Any]) -> Task:
     if "prints" in sealed:
         parts = {name: sealed[name] for name in ("prompt", "prints", "messages")}
-        right = _recital(sealed["name"], "", [], [])
+        right = _lookup_function(sealed["name"], "", [], [])  # It only carries the name.
         return SealedCalculation(
             right, given=decode(sealed["given"]), **parts, **sealed["settings"]
         )
     cases, messages = decode(sealed["cases"]), ["", *sealed["messages"]]
-    recitals = zip(messages, sealed["results"], strict=True)
+    recorded = zip(messages, sealed["results"], strict=True)
     right, *mistakes = (
-        _recital(sealed["name"], text, cases, results) for text, results in recitals
+        _lookup_function(sealed["name"], text, cases, results) for text, results in recorded
     )
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
     parameters = [inspect.Parameter(name, kind) for name in sealed["parameters"]]
     vars(right)["__signature__"] = inspect.Signature(parameters)
-    return Exercise(right, inputs=lambda _: cases, mistakes=mistakes, **sealed["settings"])
+    return SealedExercise(right, inputs=lambda _: cases, mistakes=mistakes, **sealed["settings"])
 
 
-def _recital(name: str, message: str, cases: list[Any], results: list[Any]) -> Function:
-    """A function that knows only these cases, by heart."""
+def _lookup_function(name: str, message: str, cases: list[Any], results: list[Any]) -> Function:
+    """A function that returns the recorded result for each of these cases, and knows no other."""
     known = {repr(encode(case)): result for case, result in zip(cases, results, strict=True)}
 
-    def recite(*case: Any) -> Any:
+    def look_up(*case: Any) -> Any:
         value, error = known[repr(encode(case))]
         if error:
-            raise type(error, (Exception,), {})
+            error_class = type(error, (Exception,), {})  # a new class with the recorded name
+            raise error_class()
         return decode(value)
 
-    recite.__name__, recite.__doc__ = name, message
-    return recite
+    look_up.__name__, look_up.__doc__ = name, message
+    return look_up
+
+
+class SealedExercise(Exercise):
+    def solution(self) -> Markdown:
+        return NO_SOLUTION
 
 
 @dataclass(repr=False, kw_only=True)
 class SealedCalculation(Calculation):
-    prints: list[Any]  # of the right value, of each mistake, and of the right value roughly
+    prints: list[Any]  # fingerprints: of the right value, of each mistake, and a rough one
     messages: list[str]
 
     def ask(self) -> Markdown:
         return Markdown(str(self.prompt))
+
+    def solution(self) -> Markdown:
+        return NO_SOLUTION
 
     def check(self, answer: Any) -> Result:
         if is_blank(answer) or has_gap(answer):
@@ -128,22 +138,29 @@ class SealedCalculation(Calculation):
 
 
 def _matches(answer: Any, prints: Any) -> bool:
-    if "value" in prints:
+    if isinstance(prints, dict):  # In a handout of format 2, it is a list.
         return difference(restored(prints["value"]), comparable(answer), tolerance=0) is None
     return fingerprints_format2.matches(answer, *prints)
 
 
-def _prints(value: Any, tolerance: float, ordered: bool) -> dict[str, Any]:
+def _fingerprints(value: Any, tolerance: float, ordered: bool) -> dict[str, Any]:
     return {"value": fingerprinted(comparable(value, ordered), tolerance)}
 
 
+def _always(constant: Any) -> Function:
+    return lambda *_: constant
+
+
 def _refuse_a_constant(task: Exercise) -> None:
-    results = [task.right(*case) for case in task.cases(0)]
-    constants = results or [0]
-    if results and all(isinstance(result, Real) for result in results):
-        constants = [(min(results) + max(results)) / 2]
+    results = [result_of(task.right, case) for case in task.cases(0)]
+    if not results:
+        constants = [0]
+    elif all(isinstance(result, Real) for result in results):
+        constants = [(min(results) + max(results)) / 2]  # No number is nearer to them all.
+    else:
+        constants = results
     for constant in constants:
-        if task.check(lambda *_, always=constant: always):
+        if task.check(_always(constant)):
             raise ValueError(
                 f"A `{task.name}` that always returns {shown(constant)} would pass. "
                 "Add inputs for which the right result is another one."

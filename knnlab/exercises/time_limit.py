@@ -7,11 +7,11 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-AGAIN = 0.05  # seconds until the next try, in case the code catches the exception and goes on
+RETRY_SECONDS = 0.05  # in case the code catches the exception and goes on
 
 
 class TooSlow(BaseException):
-    """It is no `Exception`, so that an `except Exception` in an endless loop lets it pass."""
+    """It inherits from `BaseException`, so `except Exception` in a loop cannot catch it."""
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def time_limit(seconds: float) -> Iterator[None]:
                 wait = seconds
             else:
                 _raise_in(thread, TooSlow)
-                wait = AGAIN
+                wait = RETRY_SECONDS
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()

@@ -85,30 +85,38 @@ class Slider(Paced):
         wanted = number_in(text)
         if wanted is None:
             return f"That is not a number, so the value is still {self.label}."
-        if self.between is not None and self.takes(wanted):
+        shows_percentages = self.label.endswith("%")
+        if self.between is not None and not shows_percentages and self.takes(wanted):
             self.value = wanted
             return ""
         return self._take_nearest(wanted)
 
     def _take_nearest(self, wanted: float) -> str:
         # A learner types what the labels show. The stop 0.5 may have the label "50%".
-        shown = {n: stop for label, stop in self.options if (n := number_in(label)) is not None}
+        shown = {}
+        for label, stop in self.options:
+            if (number := number_in(label)) is not None:
+                shown[number] = stop
         if wanted in shown:
             self.value = shown[wanted]
             return ""
         finite = list(filter(math.isfinite, shown))
-        inside = min(max(wanted, min(finite)), max(finite))
+        if not finite:
+            return f"This slider takes no numbers, so the value is still {self.label}."
+        clamped = min(max(wanted, min(finite)), max(finite))
         if self.between is int:
-            self.value = round(inside)
+            self.value = round(clamped)
         else:
-            self.value = shown[min(finite, key=lambda number: abs(number - inside))]
+            self.value = shown[min(finite, key=lambda number: abs(number - clamped))]
         return f"This slider cannot use {wanted:.12g}. It uses the nearest value, {self.label}."
 
     @traitlets.validate("value")
     def _offered(self, proposal: Any) -> Any:
         if not self.takes(proposal.value):
             check_offered(self.description, proposal.value, self.stops)
-        return self.between(proposal.value) if self.between else proposal.value
+        if self.between is None or proposal.value in self.stops:
+            return self.stops[self.place_of(proposal.value)]
+        return self.between(proposal.value)
 
     @traitlets.observe("value")
     def _show_value(self, _: Any) -> None:
