@@ -18,6 +18,8 @@ BIRDS = pd.DataFrame({"cls": list("baab"), "k": [1, 0, 0, 1], "x": [4.0, 1, 2, 6
 MEANS = BIRDS.groupby("cls")["x"].mean()
 TABLE = BIRDS.groupby("cls").mean()
 BY_NUMBER = BIRDS.groupby("k")["x"].mean()
+COUNTS = pd.Series([3, 3, 5, 5, 5, 7]).value_counts()
+BY_K = pd.Series({1: 0.3, 3: 0.1})
 
 
 def stored(data):
@@ -60,6 +62,13 @@ def verdicts(expected, answer, **rules):
         (BIRDS.groupby(["cls", "k"]).sum(), BIRDS.groupby(["cls", "k"]).sum()[::-1], True),
         (pd.cut(BIRDS["x"], 2).value_counts(), pd.cut(BIRDS["x"], 2).value_counts()[::-1], True),
         ({"a": 1}, [1], False),
+        (COUNTS, pd.Series({1: 3, 2: 2, 3: 1}), False),
+        (COUNTS, pd.Series({3: 2, 5: 3, 7: 1}), True),
+        (COUNTS, {3: 2, 5: 3, 7: 1}, True),
+        (BY_K, {1: 0.3, 3: 0.1}, True),
+        (BY_K, pd.Series({3: 0.3, 1: 0.1}), False),
+        (BY_K.sort_values(), BY_K, False),
+        (BIRDS["x"][2:], BIRDS["x"][2:].set_axis([7, 8]), True),
     ],
 )
 def test_worked_examples(expected, answer, is_right):
@@ -69,6 +78,14 @@ def test_worked_examples(expected, answer, is_right):
 def test_an_author_can_ask_for_the_order():
     assert verdicts(MEANS, MEANS[::-1], ordered=True) == {False}
     assert verdicts(TABLE, TABLE.iloc[:, ::-1], ordered=True) == {True}
+
+
+def test_a_wrong_order_is_called_that():
+    value = Calculation(lambda: {"b": 2, "a": 1}, prompt="", ordered=True)
+    function = Exercise(value.right, inputs=lambda _: [()], ordered=True)
+    answer = {"a": 1, "b": 2}
+    results = value.check(answer), unseal(seal(value)).check(answer), function.check(lambda: answer)
+    assert ["order" in result.message for result in results] == [True] * 3
 
 
 leaves = st.sampled_from([0, 1, 1.0, True, 1.004, 1.02, -3, 1e12, "a", "1", np.nan, np.inf])

@@ -169,6 +169,8 @@ class Exercise(Task):
             return BLANK
         failures = [trial for trial in trials if not self._passes(trial)]
         message = self._message_of_mistake(lambda wrong: self._behaves_like(wrong, trials))
+        if self.ordered and all(same(f.expected, f.made.value, self.tolerance) for f in failures):
+            message = message or "Those are the right labels and values, in the wrong order."
         if all(
             is_only_rounded(each.expected, each.made.value, self.tolerance) for each in failures
         ):
@@ -204,7 +206,7 @@ class Exercise(Task):
             message, evidence["raised"] = "Your function stopped with an error.", made.error
         else:
             message, evidence["yours"] = "Work this case by hand, and compare.", shown(made.value)
-            if is_table(expected):
+            if not self.accepts and not np.isscalar(expected):
                 rules = self.tolerance, self.ordered
                 evidence["first difference"] = first_difference(expected, made.value, *rules)
             if made.value is None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from knnlab.exercises.equality import comparable, difference, same
+from knnlab.exercises.equality import OTHER_LABELS, OTHER_ORDER, comparable, difference, same
 
 LONGEST = 300  # characters of a value shown in feedback
 MOST_ROWS = 12  # of a table shown in feedback
@@ -45,13 +45,15 @@ def first_difference(expected: Any, actual: Any, tolerance: float, ordered: bool
         found.actual, int | float | str
     ):
         return f"{place}expected {shown(found.expected)} but yours is {shown(found.actual)}"
+    if found.problem == OTHER_LABELS:
+        return f"{place}the labels should be {', '.join(found.expected[:10])}"
     return place + found.problem
 
 
 def how_it_differs(expected: Any, actual: Any, tolerance: float, ordered: bool = False) -> str:
     """Say what is off about a wrong value, without giving the right one away."""
     found = difference(comparable(expected, ordered), comparable(actual), tolerance)
-    if found and is_table(expected):
+    if found and (is_table(expected) or found.problem == OTHER_ORDER):
         return f"In {', '.join(found.path) or 'your answer'}, {found.problem}."
     if isinstance(actual, set) and isinstance(expected, list | tuple):
         return "The order counts here, and a set has none. Use square brackets."

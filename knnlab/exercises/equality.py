@@ -15,6 +15,10 @@ from knnlab.exercises.values import Other, encode
 ROOM_AT_THE_EDGE = 1 + 1e-6  # 0.13 - 0.125 comes out a little above 0.005
 SMALLEST, LARGEST = 1e-100, 1e300  # Beyond these, the arithmetic of a margin would fail.
 
+OTHER_VALUE = "the value differs"
+OTHER_LABELS = "the labels, or keys, are not the ones that were asked for"
+OTHER_ORDER = "the labels are in another order"
+
 
 @dataclass(frozen=True)
 class Unordered:
@@ -68,7 +72,7 @@ class Difference:
     """The first place where two values differ."""
 
     path: tuple[str, ...]  # labels and positions, from the outside in
-    problem: str  # it gives away no expected number, but may name a label
+    problem: str  # it gives away no expected number or label
     expected: Any = None
     actual: Any = None
 
@@ -106,7 +110,7 @@ def difference(
         is_same = abs(actual - expected) <= _margin(expected, tolerance)
     else:
         is_same = repr(expected) == repr(actual)  # so that NaN equals NaN
-    return None if is_same else Difference(path, "the value differs", expected, actual)
+    return None if is_same else Difference(path, OTHER_VALUE, expected, actual)
 
 
 def _by_position(
@@ -114,7 +118,7 @@ def _by_position(
 ) -> Difference | None:
     items = _in_sequence(actual)
     if items is None or len(items) != len(expected):
-        return Difference(path, f"there should be {len(expected)} values, in order")
+        return Difference(path, f"there should be a list of {len(expected)} values, in order")
     places = [f"entry {number}" for number in range(1, len(items) + 1)]
     return _first_difference(places, expected, items, tolerance, path)
 
@@ -125,10 +129,10 @@ def _between_labeled(
     if not _has_same_labels(expected, actual):
         is_labeled = isinstance(actual, Labeled) and actual.kind != "row numbers"
         if is_labeled or expected.kind == "dictionary":
-            return Difference(path, f"the labels should be {', '.join(expected.names[:10])}")
+            return Difference(path, OTHER_LABELS, expected.names)
         return _by_position(expected.items, actual, tolerance, path)
     if expected.is_ordered and actual.labels != expected.labels:
-        return Difference(path, "the labels are in another order")
+        return Difference(path, OTHER_ORDER)
 
     by_label: dict[str, deque[Any]] = defaultdict(deque)  # A label may repeat.
     for label, item in zip(actual.labels, actual.items, strict=True):
@@ -150,7 +154,7 @@ def _between_sets(
 ) -> Difference | None:
     items = actual.items if isinstance(actual, Unordered) else _in_sequence(actual)
     if items is None or len(items) != len(expected.items):
-        return Difference(path, f"there should be {len(expected.items)} values")
+        return Difference(path, f"there should be a set or list of {len(expected.items)} values")
     for wanted in expected.items:
         if not any(_agree(wanted, item, tolerance) for item in items):
             return Difference(path, "a value is missing")
@@ -207,8 +211,8 @@ def _built(data: Any, ordered: bool) -> Any:
         case {"dict": pairs}:
             keys, items = [key for key, _ in pairs], [item for _, item in pairs]
             return _labeled(keys, _built(items, ordered), "dictionary", ordered)
-        case {"series": [items, index, index_names]}:
-            return _labeled(index, _built(items, ordered), _kind(index, index_names), ordered)
+        case {"series": [items, index, index_names, name]}:
+            return _series(_built(items, ordered), index, index_names, name, ordered)
         case {"frame": [rows, index, columns, index_names, column_names]}:
             one_row = _labeled(columns, [], _kind(columns, column_names), ordered=False)
             rows = [replace(one_row, items=_built(row, ordered)) for row in rows]
@@ -218,6 +222,18 @@ def _built(data: Any, ordered: bool) -> Any:
         case {"blank": _}:
             return Other("...")
     return data
+
+
+def _series(
+    items: list[Any], index: list[Any], names: list[Any], name: Any, ordered: bool
+) -> Labeled:
+    """Whole numbers with no name are row numbers in a table's column, but not in every Series."""
+    kind = _kind(index, names)
+    if name in ("count", "proportion"):  # from `value_counts`
+        kind = "labels"
+    elif kind == "row numbers" and name is None and index != list(range(len(index))):
+        kind, ordered = "labels", True  # They may be labels, or show a sorting. Both must fit.
+    return _labeled(index, items, kind, ordered)
 
 
 def _labeled(labels: list[Any], items: list[Any], kind: str, ordered: bool) -> Labeled:

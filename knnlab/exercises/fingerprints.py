@@ -24,7 +24,8 @@ def restored(data: Any) -> Any:
         case {"set": items}:
             return Unordered(restored(items))
         case {"labeled": [labels, items, kind, is_ordered]}:
-            return Labeled(labels, restored(items), labels, kind, is_ordered)
+            names = [f"entry {number}" for number in range(1, len(labels) + 1)]
+            return Labeled(labels, restored(items), names, kind, is_ordered)
         case {"print": parts}:
             return Fingerprint(*parts)
     return [restored(item) for item in data]

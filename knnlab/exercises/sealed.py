@@ -14,7 +14,7 @@ from knnlab.exercises.attempt import attempt, is_blank, result_of
 from knnlab.exercises.checker import BLANK, UNFINISHED, Calculation, Exercise, Function, Task
 from knnlab.exercises.comparing import has_gap, shown
 from knnlab.exercises.display import Markdown
-from knnlab.exercises.equality import comparable, difference
+from knnlab.exercises.equality import OTHER_VALUE, comparable, difference
 from knnlab.exercises.fingerprints import fingerprinted, restored
 from knnlab.exercises.result import Result
 from knnlab.exercises.values import decode, encode
@@ -133,7 +133,7 @@ class SealedCalculation(Calculation):
             return Result("correct", self.takeaway)
         messages = [*self.messages, "That is close. Keep all the digits until the last step."]
         found = (text for text, matched in zip(messages, matches, strict=True) if matched)
-        message = next(found, "That is not the value. Go through the steps again.")
+        message = next(found, "") or _what_is_off(answer, self.prints[0])
         return Result("not yet", message, {"yours": shown(answer)})
 
 
@@ -141,6 +141,15 @@ def _matches(answer: Any, prints: Any) -> bool:
     if isinstance(prints, dict):  # In a handout of format 2, it is a list.
         return difference(restored(prints["value"]), comparable(answer), tolerance=0) is None
     return fingerprints_format2.matches(answer, *prints)
+
+
+def _what_is_off(answer: Any, prints: Any) -> str:
+    """A fingerprint still shows the form of the right value."""
+    if isinstance(prints, dict):
+        found = difference(restored(prints["value"]), comparable(answer), tolerance=0)
+        if found and found.problem != OTHER_VALUE:
+            return f"In your answer, {found.problem}."
+    return "That is not the value. Go through the steps again."
 
 
 def _fingerprints(value: Any, tolerance: float, ordered: bool) -> dict[str, Any]:

@@ -29,7 +29,8 @@ def encode(value: Any) -> Any:
             "frame": encode([rows, *labels, list(value.index.names), list(value.columns.names)])
         }
     if isinstance(value, pd.Series):
-        return {"series": encode([_cells(value), _cells(value.index), list(value.index.names)])}
+        parts = [_cells(value), _cells(value.index), list(value.index.names), value.name]
+        return {"series": encode(parts)}
     if isinstance(value, str):
         return str(value)  # NumPy has a kind of its own
     if value is None or isinstance(value, bool):
@@ -60,8 +61,10 @@ def _index(labels: list[Any], names: list[Any]) -> pd.Index:
 
 
 # A handout of format 2 holds no names.
-def _series(values: list[Any], index: list[Any], names: Any = (None,)) -> pd.Series:
-    return pd.Series(values, _index(index, names))
+def _series(
+    values: list[Any], index: list[Any], names: Any = (None,), name: Any = None
+) -> pd.Series:
+    return pd.Series(values, _index(index, names), name=name)
 
 
 def _frame(
