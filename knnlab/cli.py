@@ -39,7 +39,8 @@ def assign(args: argparse.Namespace) -> None:
     """Make student notebooks from lessons or your own, and an answer key apart from them."""
     from knnlab.classroom.assigning.assign import main
 
-    main(args.lessons, args.out, args.key, args.roster, args.seed, args.one_file, args.repository)
+    options = args.seed, args.one_file, args.repository, args.gradescope
+    main(args.lessons, args.out, args.key, args.roster, *options)
 
 
 def grade(args: argparse.Namespace) -> None:
@@ -121,6 +122,7 @@ def build_parser() -> argparse.ArgumentParser:
     option("--seed", metavar="TEXT", help="a secret (default: random, and kept in the key)")
     option("--one-file", action="store_true", help="one notebook for the whole roster")
     option("--repository", metavar="URL", help="for Colab to install from (default: the clone's)")
+    option("--gradescope", action="store_true", help="also write an autograder, beside the answers")
 
     command = add_command(grade)
     option = command.add_argument

@@ -7,6 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from knnlab.classroom.assigning.answers import answer_key
+from knnlab.classroom.assigning.autograder import AUTOGRADER, write_autograder
 from knnlab.classroom.assigning.code import run_cells
 from knnlab.classroom.assigning.corrections import (
     corrected,
@@ -39,6 +40,7 @@ def main(
     seed: str | None = None,
     one_file: bool = False,
     repository: str | None = None,
+    gradescope: bool = False,
 ) -> None:
     out = out.expanduser().resolve()
     key_folder = (key_folder or out.with_name(f"{out.name}-key")).expanduser().resolve()
@@ -98,6 +100,8 @@ def main(
     is_personal = key.students and not key.one_file
     print(f"Give each student their own folder in {out}" if is_personal else f"Post {out}")
     print(f"Keep {key_folder} private and safe: it holds the answers, and grading needs it.")
+    if gradescope or (key_folder / AUTOGRADER).exists():  # An old one would lack the changes.
+        print(*write_autograder(key), sep="\n")
     if not course:
         print("For students on Colab, give the course's public address with --repository.")
 
