@@ -65,6 +65,17 @@ def test_the_canvas_bank_accepts_the_right_numbers(folder):
         assert low < round(right, 1) < high < low + 0.11
 
 
+def test_the_canvas_bank_declares_the_points_that_one_student_can_earn(folder):
+    with zipfile.ZipFile(folder / "q1-key/canvas.zip") as bank:
+        names = sorted(name for name in bank.namelist() if re.search(r"/.*\.xml", name))
+        about, quiz = (ElementTree.fromstring(bank.read(name)) for name in names)
+    possible = sum(
+        int(group.findtext("{*}selection_number")) * float(group.findtext(".//{*}points_per_item"))
+        for group in quiz.findall(".//{*}selection")
+    )
+    assert [float(each.text) for each in about.findall(".//{*}points_possible")] == [possible] * 2
+
+
 def test_the_moodle_bank_accepts_the_right_numbers(folder):
     bank = (folder / "q1-key/moodle.gift").read_text(encoding="utf-8")
     found = re.findall(r"^::03 three ways, part (\d).*?::(.*)\{#(.+)\.\.(.+)\}$", bank, re.M)

@@ -22,7 +22,8 @@ Item = tuple[str, tuple[Option, ...], tuple[str, ...]]
 def canvas_bank(title: str, papers: list[list[Problem]]) -> bytes:
     """A zip in the QTI format."""
     lines = [f"Quiz title: {' '.join(title.split())}", "Shuffle answers: true"]
-    for name, items in _groups(papers):
+    groups = list(_groups(papers))
+    for name, items in groups:
         lines += ["GROUP", "pick: 1"]
         for html, options, limits in items:
             lines += [f"Title: {name}", f"1. {html}", *[f"= [{', '.join(limits)}]"] * bool(limits)]
@@ -32,7 +33,10 @@ def canvas_bank(title: str, papers: list[list[Problem]]) -> bytes:
                     f"... {_html(option.why)}",
                 ]
         lines.append("END_GROUP")
-    return QTI(Quiz("\n".join(lines), config=Config())).zip_bytes()
+    quiz = Quiz("\n".join(lines), config=Config())
+    # A student gets one question from each group, but text2qti counts every version as well.
+    quiz.points_possible = len(groups)
+    return QTI(quiz).zip_bytes()
 
 
 def moodle_bank(title: str, papers: list[list[Problem]]) -> str:
