@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from knnlab.classroom.assigning.handout import handout
 from knnlab.classroom.assigning.key import Key
 from knnlab.classroom.assigning.preparing import prepare_lesson
-from knnlab.classroom.assigning.roster import Student
+from knnlab.classroom.assigning.roster import Student, read_roster
 from knnlab.classroom.grading import submissions
 from knnlab.classroom.grading.labels import labeled
 from knnlab.classroom.grading.owners import Owners
@@ -59,6 +59,10 @@ def rows(found, students=()):
         "Zoë Bond_99_assignsubmission_file_/ada.ipynb",
         f"HW 1_zb1_{DATE}_ada.ipynb",
         "111-222 - Zoe Bond - Jan 2, 2027 1030 AM - ada.ipynb",
+        "111-222 - 12345 Zoe Bond - Jan 2, 2027 1030 AM/ada.ipynb",
+        "111-222 - zb1 - Bond, Zoe - Jan 2, 2027 1030 AM/ada.ipynb",
+        "Zoe Bond (12345)_99_assignsubmission_file/ada.ipynb",
+        "12345 Zoe Bond.ipynb",
     ],
 )
 def test_the_path_decides_and_not_the_notebook(path):
@@ -73,6 +77,10 @@ def test_the_path_decides_and_not_the_notebook(path):
         (["Ada Lovelace_5_assignsubmission_file/hw.ipynb"], ["Ada Lovelace_5"]),
         (["zhangwei_7_1_a.ipynb", "zhangwei_8_2_a.ipynb"], ["zhangwei", "zhangwei2"]),
         (["zhangwei_31_1_a.ipynb"], ["zhangwei_31"]),
+        (["1-2 - 8 Wei Zhang - Jan 2, 2027/a"], ["zhangwei2"]),
+        (["1-2 - 12345 Ada Li - Jan 2, 2027/a"], ["12345 Ada Li_1"]),
+        (["1-2 - Group 7 - Jan 2, 2027/a"], ["Group 7_1"]),
+        (["Wei Zhang_2_assignsubmission_file/a"], ["Wei Zhang_2"]),
         (["Zhang Wei/a.ipynb"], ["Zhang Wei"]),
         (["doejane_7_1_a.ipynb", "LATE_anon_x9Z_5_a.ipynb"], ["doejane_7", "Canvas_anon_x9Z"]),
         ([f"Sam Lee_{n}_assignsubmission_file/a" for n in (11, 12)], ["Sam Lee_11", "Sam Lee_12"]),
@@ -85,6 +93,37 @@ def test_the_path_decides_and_not_the_notebook(path):
 )
 def test_what_is_unclear_gets_a_row_of_its_own(paths, expected):
     assert rows(papers(paths), CLASS) == expected
+
+
+@pytest.mark.parametrize(
+    ("headings", "word"),
+    [
+        ("Identifier,Full name,Email address", "Participant "),
+        ("ID,Vollständiger Name,E-Mail-Adresse", "Teilnehmer/in"),
+        ("Identificador,Nombre completo,Dirección de correo", "Participante"),
+    ],
+)
+def test_moodles_worksheet_tells_namesakes_apart_in_any_language(tmp_path, headings, word):
+    lines = [headings, f"{word}501,Wei Zhang,a@x.org", f"{word}502,Wei Zhang,b@x.org"]
+    lines.append(f"{word}503,Ada Li,c@x.org")
+    (tmp_path / "r.csv").write_text("\n".join(lines), encoding="utf-8")
+    names = ["Wei Zhang_502", "Wei Zhang_501", "Sam Lee_503"]
+    found = papers([f"{name}_assignsubmission_file/a" for name in names])
+    assert rows(found, read_roster(tmp_path / "r.csv")) == ["b@x.org", "a@x.org", "Sam Lee_503"]
+
+
+@pytest.mark.parametrize("text", ["s1,Ada\ns2,Bo\ns3,Cy", "a@x.org\nb@x.org"])
+def test_the_first_student_is_never_taken_for_translated_headings(tmp_path, text):
+    (tmp_path / "r.csv").write_text(text)
+    with pytest.raises(ValueError, match="no column with a heading"):
+        read_roster(tmp_path / "r.csv")
+
+
+def test_a_roster_without_names_matches_only_what_cannot_be_a_name():
+    names = ["20261 Zoe Bond", "Ada Mae Li", "Group 7"]
+    found = papers([f"{n}-2 - {name} - Jan 2, 2027/a" for n, name in enumerate(names)])
+    students = [Student("20261"), Student("ada"), Student("7")]
+    assert rows(found, students) == ["20261", "Ada Mae Li_1", "Group 7_2"]
 
 
 def test_a_student_whom_an_unclear_file_may_belong_to_is_named():

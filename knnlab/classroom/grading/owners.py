@@ -7,6 +7,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from knnlab.classroom.assigning.key import Key
+from knnlab.classroom.assigning.roster import Student
 from knnlab.classroom.grading.papers import NAMELESS, NO_FILE, Label, Paper
 
 BY_NUMBER, BY_NAME_AND_NOTEBOOK, BY_NAME = 3, 2, 1  # how good a claim to be a student is
@@ -23,7 +24,9 @@ class Owners:
         self.students = {student.id: student for student in key.students}
         self.ids = key.directory()
         self.names, self.made_for = (defaultdict[str, set[str]](set) for _ in range(2))
+        self.moodle_numbers = defaultdict[str, list[Student]](list)
         for student in key.students:
+            self.moodle_numbers[student.moodle_number].append(student)
             name = _words(student.name)
             for turn in range(len(name)):
                 self.names["".join(name[turn:] + name[:turn])].add(student.id)
@@ -59,13 +62,15 @@ class Owners:
         return self._candidates(label)[0] | self.made_for[label.who] | self._with_id(*usernames)
 
     def _candidates(self, label: Label) -> tuple[set[str], int]:
-        """A platform's name for someone is compared with names only, never with IDs."""
+        """A platform's name for someone is never by itself taken for an ID."""
         made_for, named = self.made_for[label.who], self._named(label.name)
         if label.platform == "Canvas":
             numbered = {s for s in self._with_id(label.number) if self._fits_canvas(s, label)}
             named = {student for student in named if not self.students[student].canvas_id}
-        elif label.platform in ("Moodle", "Brightspace"):
-            numbered = self._with_id(f"participant {label.number}")
+        elif label.platform == "Moodle":
+            numbered = self._in_worksheet(label) or self._with_id_and_name(label.name)
+        elif label.platform == "Brightspace":
+            numbered = self._with_id_and_name(label.name)
         elif label.platform == "Blackboard":
             usernames, alike = self._usernames(label), self._same_title(label)
             numbered, named = self._with_id(*usernames), set()
@@ -76,7 +81,7 @@ class Owners:
         elif label.platform == "Gradescope":
             numbered, named = self._with_id(*label.ids), set()
         else:
-            numbered = {s for text in label.ids for s in self._with_id(text) or self._named(text)}
+            numbered = {student for text in label.ids for student in self._meant_by(text)}
             named = set()
         if numbered:
             return numbered, BY_NUMBER
@@ -88,6 +93,30 @@ class Owners:
 
     def _named(self, text: str) -> set[str]:
         return self.names.get("".join(_words(text)), set())
+
+    def _meant_by(self, text: str) -> set[str]:
+        """The name of a file or folder may hold any words, so only a known name confirms an ID."""
+        confirmed = {s for s in self._with_id_and_name(text) if self.students[s].name}
+        return self._with_id(text) or self._named(text) or confirmed
+
+    def _with_id_and_name(self, text: str) -> set[str]:
+        """A whole ID, wherever it stands, if the other words are that student's name."""
+        words, found = re.findall(r"[^\s,()#]+", text), set()
+        for place, word in enumerate(words):
+            rest = " ".join(words[:place] + words[place + 1 :])
+            for student in self._with_id(word):
+                if self.students[student].name:
+                    fits = student in self._named(rest)
+                else:  # With no name to compare, neither "Ada Li" nor "Group 7" holds an ID.
+                    fits = bool(re.search(r"[\d@]", word)) and len(_words(rest)) > 1
+                if fits:
+                    found.add(student)
+        return found
+
+    def _in_worksheet(self, label: Label) -> set[str]:
+        """A worksheet from elsewhere may hold the same number, so the name must fit too."""
+        students, named = self.moodle_numbers.get(label.number, []), self._named(label.name)
+        return {student.id for student in students if student.id in named or not student.name}
 
     def _fits_canvas(self, student_id: str, label: Label) -> bool:
         """A roster from elsewhere may hold the same number by chance, so the name must fit too."""
