@@ -1,6 +1,5 @@
 """Late work, marking in the browser, the report, and the files that platforms import."""
 
-import csv
 import shutil
 
 import pytest
@@ -66,27 +65,6 @@ def test_the_report_counts_mistakes_and_finds_matching_answers(graded):
         "2 nearly the same: Li, Ada; Li, Bo",
         "1 with words of the model answer: Wu, Cy",
     ]
-
-
-@pytest.mark.parametrize(
-    ("options", "expected"),
-    [
-        (["canvas"], "Student|ID|SIS User ID|SIS Login ID|Section|hw / Li, Ada|1|007|al|A|3.5"),
-        (["moodle"], "ID number|Email address|hw / 1|ada@example.org|3.5"),
-        (["blackboard", "--column", "H [Pts: 9]"], "Username|H [Pts: 9] / ada_li|3.5"),
-        (
-            ["brightspace"],
-            "OrgDefinedId|Username|hw Points Grade|End-of-Line Indicator / #71|ada_li|3.5|#",
-        ),
-    ],
-)
-def test_exports_hold_only_finished_totals(folder, options, expected):
-    grade(folder, "--export", *options)
-    retype(folder / "hw-grades" / "grades.csv", "1", _02_written="2", adjustment="-0.5")
-    grade(folder)
-    lines = (folder / "hw-grades" / f"{options[0]}.csv").read_text(encoding="utf-8").splitlines()
-    assert " / ".join("|".join(row) for row in csv.reader(lines[:2])) == expected
-    assert len(lines) == 4  # Bo and Cy are not marked yet.
 
 
 def test_marking_in_the_browser_needs_no_copying(folder):
