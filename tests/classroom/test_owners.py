@@ -112,6 +112,12 @@ def test_moodles_worksheet_tells_namesakes_apart_in_any_language(tmp_path, headi
     assert rows(found, read_roster(tmp_path / "r.csv")) == ["b@x.org", "a@x.org", "Sam Lee_503"]
 
 
+def test_the_worksheets_columns_may_be_moved(tmp_path):
+    (tmp_path / "r.csv").write_text("E-Mail-Adresse,ID\na@x.org,Teilnehmer/in501")
+    (student,) = read_roster(tmp_path / "r.csv")
+    assert (student.id, student.moodle_number) == ("a@x.org", "501")
+
+
 @pytest.mark.parametrize("text", ["s1,Ada\ns2,Bo\ns3,Cy", "a@x.org\nb@x.org"])
 def test_the_first_student_is_never_taken_for_translated_headings(tmp_path, text):
     (tmp_path / "r.csv").write_text(text)

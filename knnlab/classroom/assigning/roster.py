@@ -112,6 +112,8 @@ def _recognized(columns: dict[str, list[str]]) -> dict[str, str]:
             is_personal = len(set(columns[second])) > len(columns[second]) / 2
             if is_personal and second not in IDS and not columns.keys() & (NAMES + NAME_PARTS):
                 found[second] = "name"
+    elif "id" in columns and _is_participants("id", columns["id"]):
+        found["id"] = "identifier"
     emails = [name for name in names if name not in HEADINGS and _is_emails(columns[name])]
     if len(emails) == 1 and not columns.keys() & EMAILS:
         found[emails[0]] = "email"
