@@ -79,7 +79,9 @@ def as_notebook(page: str) -> str:
     # Jupyter would read the text between two dollar signs as a formula.
     html = re.sub(r"\$(?![^<]*>)", "<span>&#36;</span>", html)
     cell = {"cell_type": "markdown", "metadata": {}, "source": f"<div>{html}</div>"}
-    return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+    # Without a kernel's name, JupyterLab would ask the student to choose one.
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return json.dumps({"cells": [cell], "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
 
 
 def _plain_formula(match: re.Match[str]) -> str:
