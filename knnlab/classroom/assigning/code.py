@@ -15,6 +15,8 @@ from unittest.mock import Mock
 
 from IPython.core.inputtransformer2 import TransformerManager
 
+from knnlab.classroom.assigning.helpers import HELPERS
+
 ONLY_DRAWS = re.compile(r"(plots|explorers)\.\w+\(.*(\n[ )].*)*\s*")
 
 
@@ -82,6 +84,7 @@ def run_cell(source: str, names: dict[str, Any]) -> Any:
 @cache
 def run_cells(cells: tuple[str, ...], data_folder: Path | None) -> dict[str, Any]:
     """The folder is the current one. It is named so that other data gives another result."""
+    HELPERS.use(data_folder)
     names: dict[str, Any] = {}
     for source in cells:
         run_cell(source, names)

@@ -5,7 +5,7 @@ import builtins
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import chdir, contextmanager
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import Any
 from knnlab.classroom.assigning.code import names_in, parse, run_cell, with_what_they_need
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.handout import SETUP, tags
+from knnlab.classroom.assigning.helpers import HELPERS, imported_files
 from knnlab.jupyter.lessons import all_lessons
 from knnlab.jupyter.workspace import clean_copy
 
@@ -70,28 +71,47 @@ class Draft:
             raise ValueError(f"{self.path}, cell {number} ({start!r}): {cause}") from None
 
     def files(self, numbers: set[int]) -> list[str]:
-        """The files beside the notebook whose names stand in these cells."""
-        found = set()
+        """The files beside the notebook that these cells name or import, or their helpers do."""
+        found: set[str] = set()
         for number in sorted(numbers):
             with self.blaming(number):
-                nodes = ast.walk(parse(self.code.get(number, "")))
-                texts = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
-                for text in texts or PICTURE.findall(self.cells[number]["source"]):
-                    file = self.path.parent / os.path.expanduser(text)  # noqa: PTH111
-                    is_file = os.path.isfile(file) and file.suffix != ".ipynb"  # noqa: PTH113
-                    if WEB.match(text) or (is_file and ELSEWHERE.match(text)):
-                        raise ValueError(f"Grading cannot get {text}. Put it beside the notebook.")
-                    if is_file and file.stat().st_size > LARGEST_DATA:
-                        raise ValueError(f"{text} is over the limit of {LARGEST_DATA // 10**6} MB.")
-                    found |= {Path(text).as_posix()} if is_file else set()
+                if number in self.code:
+                    self._add_files_of(parse(self.code[number]), "", found)
+                else:
+                    found.update(self._named(PICTURE.findall(self.cells[number]["source"])))
         return sorted(found)
+
+    def _add_files_of(self, tree: ast.Module, importer: str, found: set[str]) -> None:
+        texts = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        for name in [*self._named(texts), *imported_files(tree, self.path.parent, importer)]:
+            is_new_helper = name.endswith(".py") and name not in found
+            found.add(name)
+            if is_new_helper:
+                helper = ast.parse((self.path.parent / name).read_bytes(), name)
+                self._add_files_of(helper, name, found)
+
+    def _named(self, texts: Iterable[str]) -> Iterator[str]:
+        """Those of the texts that name a file beside the notebook."""
+        for text in texts:
+            file = self.path.parent / os.path.expanduser(text)  # noqa: PTH111
+            is_file = os.path.isfile(file) and file.suffix != ".ipynb"  # noqa: PTH113
+            if WEB.match(text) or (is_file and ELSEWHERE.match(text)):
+                raise ValueError(f"Grading cannot get {text}. Put it beside the notebook.")
+            if is_file and file.stat().st_size > LARGEST_DATA:
+                raise ValueError(f"{text} is over the limit of {LARGEST_DATA // 10**6} MB.")
+            if is_file:
+                yield Path(text).as_posix()
 
     @contextmanager
     def among(self, files: list[str]) -> Iterator[None]:
         with tempfile.TemporaryDirectory() as folder:
             copy_files(files, self.path.parent, Path(folder))
-            with chdir(folder):
-                yield
+            HELPERS.use(Path(folder))
+            try:
+                with chdir(folder):
+                    yield
+            finally:
+                HELPERS.use(None)
 
     def run_private_cells(self) -> list[str]:
         """Return them, with the cells that they need."""

@@ -1,20 +1,27 @@
 """Split a lesson, or an instructor's notebook, into what students get and what the key keeps."""
 
+import json
+import math
 import re
 from pathlib import Path
 
 from knnlab.classroom.assigning.code import names_in
 from knnlab.classroom.assigning.draft import MARKUP, PRIVATE, Draft
 from knnlab.classroom.assigning.handout import SETUP, Cell, in_words, new_cell, tags
-from knnlab.classroom.assigning.key import Item, Lesson
+from knnlab.classroom.assigning.key import POINTS, Item, Lesson, points_in
 from knnlab.exercises.checker import Task
-from knnlab.exercises.sealed import verify
+from knnlab.exercises.sealed import seal, unseal, verify
 
 ALIAS = re.compile(r"(?m)^from knnlab.exercises import (lesson\d\d) as (\w+)")
 HEADING = rf"{MARKUP}(private\W+)?((grading |marking )?rubric|marking scheme|(a )?model answer)"
 RUBRIC = re.compile(rf"(?i){HEADING}(?![a-z]| *=)|(?P<of>\w+)\.model_an")
 NOT_FOR_STUDENTS = re.compile(rf"(?im)^({PRIVATE}|{HEADING}([:*_<]| \(| *$))")
-POINTS = r"(\d*[.,]?\d+) *(?:points?|pts?|marks?)"
+SOLUTION = r"((sample|model|my|the) )?solutions?( \d\w*| (to|for) (question|exercise|part) .*)?"
+TITLED_SOLUTION = re.compile(rf"(?im)\A{MARKUP}{SOLUTION}[*_ ]*(:|\.?[*_]*$|</)")
+# The marks that nbgrader and Otter put around what they remove.
+MARKED_SOLUTION = re.compile(
+    r"(?m)(?i:(#|===|<!--) *begin (solution|hidden tests?|mark scheme)\b)|# *(SOLUTION|HIDDEN)\b"
+)
 IN_CODE = re.compile(rf"(?im)^# *\(?{POINTS} *(?:[.:)]|$)")
 IN_TEXT = re.compile(rf"(?im)[(\[]{POINTS}[)\]][*_ ]*(?:$|\.[*_\s]*\Z)")
 HINTS_OFF = r"(?im)^# *hints:? *off\b.*\n?"
@@ -31,7 +38,9 @@ def prepare_lesson(path: Path) -> Lesson:
     with draft.among(lesson.data):
         lesson.code = draft.run_private_cells()
         cells = _for_students(draft, lesson)
+        exercises = {i.exercise: _as_sent(lesson.task(i)) for i in lesson.exercises if not i.module}
     lesson.files = draft.files(draft.own - draft.private)
+    _refuse_solutions_in_helpers(draft)
     if not lesson.items:
         raise ValueError(f"{path} has no exercise and no written question to grade.")
     code = {n: c["source"] for n in cells for c in cells[n] if c["cell_type"] == "code"}
@@ -39,9 +48,28 @@ def prepare_lesson(path: Path) -> Lesson:
         print(f"Cell {number} is left out, since it needs a cell that was deleted.")
         del cells[number], code[number]
     with draft.among(lesson.files):
-        draft.run_as_a_student(code, lesson.names(""))
+        draft.run_as_a_student(code, exercises)
     lesson.notebook["cells"] = [cell for own in cells.values() for cell in own]
     return lesson
+
+
+def _as_sent(task: Task) -> Task:
+    """An exercise as students get it, which needs no private cell or file."""
+    return unseal(json.loads(json.dumps(seal(task))))
+
+
+def _refuse_solutions_in_helpers(draft: Draft) -> None:
+    for number in sorted(draft.own - draft.private):
+        helpers = [name for name in draft.files({number}) if name.endswith(".py")]
+        for name in helpers:
+            source = (draft.path.parent / name).read_text(encoding="utf-8", errors="replace")
+            if MARKED_SOLUTION.search(source):
+                with draft.blaming(number):
+                    raise ValueError(f"Students would get {name}, which holds a solution or test.")
+
+
+def _shows_a_solution(source: str) -> bool:
+    return bool(TITLED_SOLUTION.search(source) or MARKED_SOLUTION.search(source))
 
 
 def _for_students(draft: Draft, lesson: Lesson) -> dict[int, list[Cell]]:
@@ -59,6 +87,11 @@ def _for_students(draft: Draft, lesson: Lesson) -> dict[int, list[Cell]]:
                 draft.private.add(number)
             elif number in draft.private:
                 cells[number] = _in_place_of_private(cell, draft, lesson)
+            elif number in draft.own and _shows_a_solution(cell["source"]):
+                raise ValueError(
+                    "Students would see this solution or hidden test. Move it into a cell that "
+                    "starts with `# private`, or in Markdown with `Private:`."
+                )
             elif check := draft.checks.get(number):
                 item = Item(check[3], 0, modules.get(check[1], ""), check[2])
                 others = names_in(cell["source"]).read & draft.answers - {item.name}
@@ -117,7 +150,7 @@ def _question(question: Cell | None, cell: Cell, module: str, lesson: Lesson) ->
         )
     text, stated = question["source"], IN_TEXT.findall(question["source"])
     name = f"written{len(earlier) + 1 if earlier else ''}"
-    points = float(stated[-1].replace(",", ".")) if stated else len(rubric)
+    points = _total(rubric, float(stated[-1].replace(",", ".")) if stated else None)
     lesson.items.append(Item(name, points, question=text, rubric=rubric))
     text += "" if stated else f" ({in_words(points)})"
     question.update(source=text, metadata={"tags": ["written-question"]})
@@ -125,6 +158,20 @@ def _question(question: Cell | None, cell: Cell, module: str, lesson: Lesson) ->
         new_cell("markdown", f"{name}-help", f"{WHERE_TO_WRITE} {ON_COLAB}", "help"),
         new_cell("raw", f"{name}-box", "", "written-answer"),
     ]
+
+
+def _total(rubric: list[str], stated: float | None) -> float:
+    """A question's points follow from its rubric, and must agree with any that it states."""
+    lines = [points_in(line) for line in rubric]
+    written = sum(points or 0 for points in lines)
+    if stated is None:
+        return written + lines.count(None)
+    if math.isclose(written, stated) or (written < stated and None in lines):
+        return stated
+    raise ValueError(
+        f"The question says {in_words(stated)}, but the lines of its rubric add up to "
+        f"{written:g}. Correct one of them."
+    )
 
 
 def _code(cell: Cell, is_own: bool, draft: Draft, lesson: Lesson) -> list[Cell]:

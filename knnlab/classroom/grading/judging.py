@@ -11,6 +11,7 @@ from pathlib import Path
 import cloudpickle
 
 from knnlab.classroom.assigning.files import digest
+from knnlab.classroom.assigning.helpers import HELPERS
 from knnlab.classroom.assigning.key import DATA, Key, Lesson
 from knnlab.classroom.grading.papers import Outcome
 from knnlab.exercises.attempt import Attempt
@@ -28,6 +29,7 @@ def _task(folder: Path, place: int, name: str, numbers: str) -> tuple[Task, list
     lesson = key.lessons[place]
     if lesson.data:
         os.chdir(folder / DATA)
+        HELPERS.use(folder / DATA)  # The last answer may have been judged by another version.
     task = lesson.task(lesson.item(name), json.loads(numbers))
     if not isinstance(task, Exercise):
         return task, []
@@ -47,6 +49,7 @@ def job(folder: Path, place: int, numbers: str) -> bytes:
     for name, module in list(sys.modules.items()):
         if name.startswith("knnlab.exercises.lesson"):  # The student's process cannot import it.
             cloudpickle.register_pickle_by_value(module)
+    HELPERS.use(None)  # Inputs that a helper defines are then sent whole, not as an import.
     return cloudpickle.dumps((modules, tasks))
 
 
