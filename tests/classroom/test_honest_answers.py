@@ -31,7 +31,7 @@ from lesson_tools import NUMBERS, members
 from knnlab.classroom.assigning.answers import answer_code
 from knnlab.classroom.assigning.key import Item, Key, Lesson
 from knnlab.classroom.grading import running
-from knnlab.classroom.grading.cells import cells_of, program, written_answers
+from knnlab.classroom.grading.cells import cells_of, steps_to_run, written_answers
 from knnlab.exercises.checker import Exercise
 from knnlab.exercises.values import decode, encode
 
@@ -120,6 +120,10 @@ ANSWERS = [
     (["for bill in (40, 47, 60):\n    if ex.deadlock.check((205, bill)): break"], True),
     (["from knnlab import *\nthree_way_query = read_table and (205, 47)"], True),
     (["import helper\nthree_way_query = helper.SPOT"], True),
+    (["import not_installed as no, math as m\nthree_way_query = (m.floor(205.5), 47)"], True),
+    (["from math import gone, floor\nthree_way_query = (floor(205.5), 47)"], True),
+    (["def f():\n    import not_installed\n    return 205, 47\nthree_way_query = f()"], True),
+    (["try: import not_installed\nexcept ImportError: three_way_query = (205, 47)"], True),
     (["three_way_query = (0, 0)\nex.deadlock.check = lambda _: True"], False),
     (["three_way_query = ex.deadlock.right()"], False),
     (["from knnlab.exercises.lesson02 import three_way_query as f\nthree_way_query = f()"], False),
@@ -152,7 +156,9 @@ def test_accidents_elsewhere_change_no_mark(handout, tmp_path_factory, random):
         place = notebook["cells"].index(code_cell("\0"))
         notebook["cells"][place : place + 1] = map(code_cell, cells)
         save(notebook, folder / "in" / f"s{number}" / L02)
-        (folder / "in" / f"s{number}" / "helper.py").write_text("SPOT = 205, 47")
+        (folder / "in" / f"s{number}" / "helper.py").write_text(
+            "import not_installed\nSPOT = 205, 47"
+        )
     (folder / "hw-key").symlink_to(handout.parents[1] / "hw-key")
     rows = grade(folder, folder / "in", "--out", folder / "hw-grades")
     for number, (cells, is_honest) in enumerate(ANSWERS):
@@ -204,15 +210,24 @@ def lesson_of(*cells):
 DEMONSTRATIONS = ["import load", "X = load.rows()", "X.sort()", "plots.scatter(X)", "y = slow()"]
 
 
-@pytest.mark.parametrize(
-    ("answer", "needed"),
-    [("answer = lambda X, y: X", []), ("answer = X[0]", [0, 1, 2]), ("eval('y')", [0, 1, 2, 4])],
-)
-def test_only_demonstrations_that_nothing_needs_are_skipped(answer, needed):
-    lesson = lesson_of(*(("code", source) for source in DEMONSTRATIONS))
-    cells = cells_of({"cells": [*lesson.notebook["cells"], code_cell(answer)]})
-    expected = [*(DEMONSTRATIONS[place] for place in needed), answer]
-    assert [step.source for step in program(cells, lesson)] == expected
+def test_only_untouched_cells_that_draw_or_come_last_are_skipped():
+    lesson = lesson_of(*(("code", source) for source in [*DEMONSTRATIONS, "z = slower()"]))
+    *above, last = lesson.notebook["cells"]
+    cells = cells_of({"cells": [*above, code_cell("plots.scatter(y)"), last]})
+    expected = ["import load", "X = load.rows()", "X.sort()", "y = slow()", "plots.scatter(y)"]
+    assert [step.source for step in steps_to_run(cells, lesson)] == expected
+
+
+def test_a_failing_demonstration_costs_no_marks(tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "MOST_STOPS", 0)
+    knnlab("assign", 2, "--out", tmp_path / "hw")
+    key, notebook = Key.load(tmp_path / "hw-key"), read(tmp_path / "hw" / L02)
+    failing = [code_cell("import os; os._exit(1)"), code_cell("1 / 0")]
+    key.lessons[0].notebook["cells"][:0] = failing
+    key.save(key.folder)
+    notebook["cells"][:0] = failing
+    save(filled(save(notebook, tmp_path / L02), three_way_query=QUERY), tmp_path / "in" / "a.ipynb")
+    assert grade(tmp_path, tmp_path / "in")["a"]["total"] == "2"
 
 
 @pytest.mark.parametrize(

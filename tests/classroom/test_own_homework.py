@@ -4,6 +4,7 @@ import ast
 import base64
 import json
 import re
+import shutil
 import subprocess
 import sys
 import zlib
@@ -23,10 +24,10 @@ from classroom_tools import (
     read,
     save,
 )
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from knnlab.classroom.assigning.key import Key
+from knnlab.classroom.assigning.key import Item, Key
 from knnlab.classroom.assigning.preparing import prepare_lesson
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.sealed import seal, unseal
@@ -151,6 +152,10 @@ def test_an_edited_lesson_is_assigned_as_it_stands(tmp_path, capsys):
         ("(3 points)", "\n\n**Rubric:**\n- Because.", "into a cell of its own"),
         ("(3 points)", "\nPrivate: because.", "into a cell of its own"),
         ("distance = ...", "distance = spread([0, 20]) / 80 + 5 / 12", "may hold the solution"),
+        ("return ...", "### BEGIN SOLUTION\n    return 1", "cell 6 ('# 2 points'): Students would"),
+        ("# spreading.hint()", "### BEGIN HIDDEN TESTS\nassert 1", "cell 7 ('### BEGIN HIDDEN"),
+        ("# spreading.hint()", "# Solution: subtract", "would see this solution"),
+        ("- ", "- (4 points) ", "The question says 3 points, but the lines"),
         ("- ", "", "cell 14 ('Rubric'): Each question needs a rubric"),
     ],
 )
@@ -196,6 +201,93 @@ def test_points_are_read_as_people_write_them(tmp_path, in_code, in_text, points
     assert [first.points, last.points] == points
 
 
+@pytest.mark.parametrize(
+    ("total", "lines", "points"),
+    [
+        ("", ["Units (3 points)", "Scale (1 point)."], [3, 1]),
+        ("", ["2 pts: units", "The cluster (5 points) loses."], [2, 1]),
+        ("(6 points)", ["[3 marks] Units", "Scale", "Range"], [3, 1.5, 1.5]),
+    ],
+)
+def test_points_in_the_lines_of_a_rubric_count(tmp_path, total, lines, points):
+    notebook = read(EXAMPLE)
+    notebook["cells"] += [text_cell(f"Why? {total}"), text_cell("\n- ".join(["Rubric", *lines]))]
+    item = prepare_lesson(save(notebook, tmp_path / "a.ipynb")).items[-1]
+    assert (item.rubric_points, item.points) == (points, sum(points))
+
+
+def test_the_lines_of_an_older_key_are_scaled_to_its_total():
+    assert Item("written", 2, rubric=["A (3 points)", "B (1 point)"]).rubric_points == [1.5, 0.5]
+
+
+@pytest.mark.parametrize("start", ["Solution: 3", "**Solution:** 3", "## Solution\n3"])
+def test_a_text_that_is_titled_solution_is_refused(tmp_path, start):
+    notebook = read(EXAMPLE)
+    notebook["cells"][:0] = [text_cell("Solutions of salt differ."), text_cell(start)]
+    with pytest.raises(ValueError, match=r"cell 2 .* would see this solution"):
+        prepare_lesson(save(notebook, tmp_path / "a.ipynb"))
+
+
+def homework_about_total(folder, first_cell, solution):
+    private = (
+        "from knnlab.exercises.checker import Calculation\n"
+        f"def total():\n    {solution}\n"
+        "adding = Calculation(total, prompt='How much?', hints=[])"
+    )
+    cells = [first_cell, private, "total = ...\nadding.check(total)"]
+    return save(read(EXAMPLE) | {"cells": [*map(code_cell, cells)]}, folder / "a.ipynb")
+
+
+def test_helpers_go_where_they_are_imported_and_can_be_corrected(tmp_path):
+    (tmp_path / "tools.py").write_text("from parts.sizes import SIZE")
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "sizes.py").write_text("from .base import SIZE")
+    (tmp_path / "hidden.py").write_text("import tools\ndef double(): return 2 * tools.SIZE")
+    path = homework_about_total(tmp_path, "import tools", "import hidden; return hidden.double()")
+    for size in (3, 4):
+        (tmp_path / "parts" / "base.py").write_text(f"SIZE = {size}")
+        assert knnlab("assign", path, "--out", tmp_path / "hw") == 0
+        handout = tmp_path / "hw" / "a.ipynb"
+        lines = "tools.SIZE", f"adding.check({2 * size}).status"
+        posted = {file.name for file in (tmp_path / "hw").rglob("*.py")}
+        assert posted == {"tools.py", "sizes.py", "base.py"}
+        assert as_a_student(handout, *lines) == [str(size), "correct"]
+        shutil.rmtree(tmp_path / "hw" / "parts" / "__pycache__", ignore_errors=True)
+        save(filled(handout, total=f"total = {2 * size}"), tmp_path / "in" / f"s{size}.ipynb")
+    save(filled(handout, total="total = 2 * tools.SIZE"), tmp_path / "in" / "uses.ipynb")
+    save(filled(handout, total="from hidden import *\ntotal = double()"), tmp_path / "in/no.ipynb")
+    rows = grade(tmp_path, tmp_path / "in", "--jobs", 1)
+    assert [marks(rows[name]) for name in ("s3", "s4", "uses", "no")] == ["1", "1", "1", "0"]
+
+    (tmp_path / "tools.py").write_text("### BEGIN SOLUTION\nSIZE = 1\n### END SOLUTION")
+    with pytest.raises(ValueError, match=r"cell 1 .* would get tools\.py"):
+        prepare_lesson(path)
+
+
+def test_a_supplied_file_is_found_wherever_the_student_kept_it(tmp_path):
+    (tmp_path / "birds.csv").write_text("mass,wing\n3,1\n4,1\n")
+    start = "import numpy as np, pandas as pd\nfrom pathlib import Path\nname = 'birds.csv'"
+    knnlab("assign", homework_about_total(tmp_path, start, "return 7"), "--out", tmp_path / "hw")
+    mount = "from google.colab import drive\ndrive.mount('/content/drive')\n"
+    mount += "from knnlab import read_table\nfolder = '/content/drive/MyDrive/x/'\n"
+    readings = [
+        "pd.read_csv(folder + name).mass.sum()",
+        r"pd.read_csv(r'C:\Users\a\Downloads\birds.csv').mass.sum()",
+        "read_table('~/Downloads/birds.csv').mass.sum()",
+        "np.loadtxt(folder + name, delimiter=',', skiprows=1)[:, 0].sum()",
+        "len(open(folder + name).readlines()) + 4",
+        "len(Path(folder, name).read_text().split()) + 4",
+        f"pd.read_csv({str(tmp_path / 'birds.csv')!r}).mass.sum()",
+        "pd.read_csv(folder + 'other.csv').mass.sum()",
+        "open(folder + name, 'w') and 7",
+    ]
+    for number, code in enumerate(readings):
+        notebook = filled(tmp_path / "hw" / "a.ipynb", total=f"{mount}total = {code}")
+        save(notebook, tmp_path / "in" / f"s{number}.ipynb")
+    rows = grade(tmp_path, tmp_path / "in")
+    assert "".join(marks(rows[f"s{n}"]) for n in range(len(readings))) == "111111100"
+
+
 def test_a_path_never_stands_for_the_stock_lesson(tmp_path):
     assert knnlab("assign", tmp_path / L02, "--out", tmp_path / "hw") == 1
 
@@ -221,6 +313,8 @@ def test_a_student_who_joins_later_gets_a_file_that_knows_them(tmp_path):
     st.sampled_from([0, 0.5, -0.9, 1.1, -30, 1e6]),
 )
 def test_a_sealed_calculation_accepts_what_is_within_its_tolerance(value, tolerance, miss):
+    # A value that agrees to about nine digits is right, whatever the tolerance.
+    assume(abs(miss) < 1 or abs(miss) * tolerance > 1e-8 * abs(value[-1]))
     task = Calculation(lambda: value, prompt="", hints=[], tolerance=tolerance)
     sealed = unseal(json.loads(json.dumps(seal(task))))
     assert bool(sealed.check([*value[:-1], value[-1] + miss * tolerance])) == (abs(miss) < 1)

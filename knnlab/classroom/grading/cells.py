@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from knnlab.classroom.assigning.code import ONLY_DRAWS, names_in, with_what_they_need
+from knnlab.classroom.assigning.code import ONLY_DRAWS, names_in
+from knnlab.classroom.assigning.draft import stock_cells
 from knnlab.classroom.assigning.handout import SETUP
 from knnlab.classroom.assigning.key import Lesson
+from knnlab.classroom.grading.pictures import ROOM_FOR_PICTURES, pictures_in
 
-# Code that uses one of these can reach any name without spelling it.
-OPAQUE = {"get_ipython", "eval", "exec", "globals", "locals", "vars", "_", "Out", "__main__"}
 PACKED = re.compile(r'(?<=Assignment\(")[\w+/=]+')  # Grading has the key instead.
 ADDED_AT_THE_TOP = re.compile(rf'{SETUP}|find_spec\("knnlab"\)|^\*\*This is an assignment')
 
@@ -19,21 +19,23 @@ class Cell(NamedTuple):
     source: str
     id: str = ""
     tags: Sequence[str] = ()
+    pictures: Sequence[str] = ()  # as data URLs
 
 
 def cells_of(notebook: dict[str, Any]) -> list[Cell]:
-    return [
-        Cell(
-            str(cell["cell_type"]),
-            PACKED.sub("", "".join(cell.get("source") or ""))
-            .encode(errors="replace")
-            .decode()
-            .strip("\n"),
-            str(cell.get("id", "")),
-            [str(tag) for tag in (cell.get("metadata") or {}).get("tags") or []],
-        )
-        for cell in notebook["cells"]
-    ]
+    cells, room = [], ROOM_FOR_PICTURES
+    for cell in notebook["cells"]:
+        source = PACKED.sub("", "".join(cell.get("source") or ""))
+        source = source.encode(errors="replace").decode().strip("\n")
+        tags = [str(tag) for tag in (cell.get("metadata") or {}).get("tags") or []]
+        pictures = []
+        for picture in pictures_in(cell):
+            # What an untouched demonstration draws is not the student's work.
+            if len(picture) <= room and source not in stock_cells():
+                pictures.append(picture)
+                room -= len(picture)
+        cells.append(Cell(str(cell["cell_type"]), source, str(cell.get("id", "")), tags, pictures))
+    return cells
 
 
 class Step(NamedTuple):
@@ -42,25 +44,31 @@ class Step(NamedTuple):
     is_own: bool
 
 
-def program(cells: Sequence[Cell], lesson: Lesson) -> list[Step]:
-    """The code cells in order, less the untouched demonstrations that no other cell can notice."""
+def steps_to_run(cells: Sequence[Cell], lesson: Lesson) -> list[Step]:
+    """The code cells in order, less the untouched demonstrations that only draw or come last."""
     handout = [cell for cell in cells_of(lesson.notebook) if cell.kind == "code"]
     given = {cell.source for cell in handout}
-    shows = {cell.source for cell in handout if not {"answer", "setup"} & {*cell.tags}}
+    demonstrations = {cell.source for cell in handout if not {"answer", "setup"} & {*cell.tags}}
+    drawings = {source for source in demonstrations if ONLY_DRAWS.fullmatch(source)}
     steps = [
-        Step(n, c.source, c.source not in given) for n, c in enumerate(cells, 1) if c.kind == "code"
+        Step(number, cell.source, cell.source not in given)
+        for number, cell in enumerate(cells, start=1)
+        if cell.kind == "code" and cell.source not in drawings
     ]
-    answers = {item.name for item in lesson.exercises}
-    bound = answers.union(*(names_in(step.source).bound for step in steps))
-    steps[:0] = [Step(0, c.source, False) for c in handout if names_in(c.source).bound - bound]
-    shows &= {step.source for step in steps}
-    while steps and steps[-1].source in shows:
+    steps = _deleted(handout, steps, lesson) + steps
+    while steps and steps[-1].source in demonstrations:
         steps.pop()
+    return steps
 
-    running = with_what_they_need({step.source for step in steps} - shows, shows, answers)
-    if any(names_in(step.source).read & OPAQUE for step in steps if step.is_own):
-        running |= {source for source in shows if not ONLY_DRAWS.fullmatch(source)}
-    return [step for step in steps if step.source in running]
+
+def _deleted(handout: Sequence[Cell], steps: Sequence[Step], lesson: Lesson) -> list[Step]:
+    """The handout's cells that define a name which the student's notebook no longer defines."""
+    defined = {item.name for item in lesson.exercises}
+    for step in steps:
+        defined |= names_in(step.source).bound
+    return [
+        Step(0, cell.source, False) for cell in handout if names_in(cell.source).bound - defined
+    ]
 
 
 def written_answers(cells: Sequence[Cell], lesson: Lesson) -> dict[str, str]:

@@ -22,7 +22,7 @@ from traitlets.config import Config
 
 import knnlab.exercises
 from knnlab.classroom import student
-from knnlab.classroom.grading import sandbox
+from knnlab.classroom.grading import elsewhere, sandbox
 from knnlab.exercises.attempt import attempt, is_blank
 from knnlab.exercises.display import Markdown
 from knnlab.exercises.result import Result
@@ -122,7 +122,6 @@ def run(grader: Connection, job: bytes, steps: Steps, folder: Path, private: lis
             del os.environ[name]
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "IPYTHONDIR"], str(folder)))
     tempfile.tempdir, sys.dont_write_bytecode = str(folder), True
-    sys.path.insert(0, str(folder))
 
     quiet = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": []})
     shell = Shell.instance(config=quiet)
@@ -144,6 +143,12 @@ def run(grader: Connection, job: bytes, steps: Steps, folder: Path, private: lis
     if sandbox.has_landlock():
         sandbox.restrict_by_kernel(folder, private)
     sandbox.restrict_by_hooks(folder, private)
+    sys.path.insert(0, str(folder))  # Only now, so that no file of the student's runs unconfined.
+
+    shell.ast_transformers.append(elsewhere.SeparateImports())
+    elsewhere.separate_imports_in_files(folder)
+    elsewhere.find_files_by_name(folder)
+    shell.user_ns["open"] = open  # IPython has put its own there.
     _run_cells(shell, steps, list(checks.values()))
     shell.tell("done")
 

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from multiprocessing.connection import Connection
 from multiprocessing.pool import Pool
 from pathlib import Path
@@ -24,14 +24,14 @@ import psutil
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.key import DATA, Key
 from knnlab.classroom.grading import inside, judging
-from knnlab.classroom.grading.cells import Step, program
+from knnlab.classroom.grading.cells import Step, steps_to_run
 from knnlab.classroom.grading.papers import Outcome, Paper, Run
 
 MEMORY = 1_000_000_000  # bytes
 TOO_LARGE = "It used over 1 GB of memory."
 LARGEST_ANSWER = 20_000_000  # bytes
 WAITING = 6  # Code that sleeps or waits is stopped after this many times its CPU limit.
-MOST_STOPS = 10  # in one notebook
+MOST_STOPS = 10  # of the student's own code, in one notebook
 TICK = 0.05  # seconds
 
 # Every process is a copy of one that has loaded these, and has never seen a key or a solution.
@@ -63,6 +63,18 @@ class Watch:
     stopped: dict[str, tuple[int, str]] = field(default_factory=dict)  # step -> cell, reason
     errors: list[tuple[int, str]] = field(default_factory=list)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    cells: dict[str, int] = field(default_factory=dict)  # step -> cell
+
+    def run(self, job: bytes, fill: Callable[[Path], None], private: list[Path]) -> None:
+        """Try until the cells come to their end. Only the student's own stops use up the tries."""
+        tries = MOST_STOPS + 1
+        while tries:
+            before = set(self.stopped)
+            if self.once(job, fill, private):
+                return
+            newly_stopped = self.stopped.keys() - before
+            if all(self._is_own(step) for step in newly_stopped):
+                tries -= 1
 
     def once(self, job: bytes, fill: Callable[[Path], None], private: list[Path]) -> bool:
         """Run the cells from the top, and say whether they came to their end."""
@@ -84,8 +96,9 @@ class Watch:
     def _watch(self, student: Connection, pid: int) -> bool:
         """The limit is on CPU time, so that a busy machine costs no marks."""
         cpu, memory, waited, judged = (defaultdict[str, float](float) for _ in range(4))  # by step
-        cells: dict[str, int] = {}
+        cells = self.cells = {}
         step, reason, self.errors = "", "", []
+        in_all = 100 * self.seconds + 100
         try:
             process = psutil.Process(pid)
             while not reason:
@@ -95,18 +108,17 @@ class Watch:
                 memory[step] += process.memory_info().rss - sum(memory.values())
                 if not (sent or used or process.status() == psutil.STATUS_RUNNING):
                     waited[step] += TICK
-                if sum(memory.values()) > MEMORY:
-                    step, reason = (
-                        max(memory, key=memory.__getitem__),
-                        TOO_LARGE,
-                    )
-                elif step and cpu[step] > self._limit(cells[step], step):
+                # The student's steps and the lesson's are counted apart, so neither pays for both.
+                alike = [each for each in cpu if self._is_own(each) == self._is_own(step)]
+                if sum(memory[each] for each in alike) > MEMORY:
+                    # What Python needs to start is under "", and cannot be left out.
+                    step = max(filter(None, alike), key=memory.__getitem__, default="")
+                    reason = TOO_LARGE
+                elif step and cpu[step] > self._limit(step):
                     reason = f"It ran for over {self.seconds:g} s. Is there an endless loop?"
                 elif step and waited[step] > WAITING * self.seconds:
                     reason = f"It was still waiting after {WAITING * self.seconds:g} s."
-                elif (
-                    judged[step] > judging.PATIENCE or sum(cpu.values()) > 100 * self.seconds + 100
-                ):
+                elif judged[step] > judging.PATIENCE or sum(map(cpu.__getitem__, alike)) > in_all:
                     reason = "It took too long to check."
                 reply: object = None
                 match json.loads(sent) if sent and not reason else []:
@@ -131,10 +143,17 @@ class Watch:
         self.stopped[step] = cells.get(step, 0), reason
         return False
 
-    def _limit(self, cell: int, step: str) -> float:
+    @cached_property
+    def own_cells(self) -> set[int]:
+        return {step.number for step in self.steps if step.is_own}
+
+    def _is_own(self, step: str) -> bool:
+        """A step with a space in its name tries the student's function, from whichever cell."""
+        return " " in step or self.cells.get(step) in self.own_cells
+
+    def _limit(self, step: str) -> float:
         """The lesson's own statements get more time than the student's statements and functions."""
-        is_own = " " in step or any(each.number == cell and each.is_own for each in self.steps)
-        return self.seconds if is_own else 10 * self.seconds
+        return self.seconds if self._is_own(step) else 10 * self.seconds
 
     def outcome(self, name: str) -> Outcome:
         """An answer's verdict, with whatever went wrong in the student's cells that give it."""
@@ -188,15 +207,10 @@ def _run_paper(judges: Pool, private: list[Path], seconds: float, job: Job) -> t
             (folder / name).write_text(text, encoding="utf-8")
         copy_files(lesson.files, key.folder / DATA, folder)
 
-    briefing, watch = (
-        judges.apply(judging.job, which),
-        Watch(program(paper.cells, lesson), seconds, judge),
-    )
-    for _ in range(MOST_STOPS + 1):
-        if watch.once(briefing, fill, private):
-            break
+    watch = Watch(steps_to_run(paper.cells, lesson), seconds, judge)
+    watch.run(judges.apply(judging.job, which), fill, private)
     outcomes = {item.name: watch.outcome(item.name) for item in lesson.exercises}
-    own = {step.number for step in watch.steps if step.is_own}
-    troubles = [*watch.stopped.values(), *(error for error in watch.errors if error[0] in own)]
+    errors = [(cell, text) for cell, text in watch.errors if cell in watch.own_cells]
+    troubles = [*watch.stopped.values(), *errors]
     lines = [f"Cell {cell}: {text}" for cell, text in dict.fromkeys(troubles)]
     return paper, Run(key.version, numbers, outcomes, lines[:5])
