@@ -8,12 +8,26 @@ from rapidfuzz import fuzz, process, utils
 from scipy.sparse.csgraph import connected_components
 
 from knnlab.classroom.assigning.key import Item, Key, Lesson
+from knnlab.classroom.grading.entries import Entry
 from knnlab.classroom.grading.papers import Outcome
 from knnlab.classroom.grading.rows import Row
 
 ALIKE = 88  # on RapidFuzz's scale, where 100 is the same text
 FEWEST_WORDS = 6  # Shorter answers are alike by chance.
 NO_TOPIC = re.compile(r"(?i)(build|exercise|recap|question|your turn)\b")
+
+
+def as_marked(entry: Entry) -> Outcome:
+    """A person's mark counts over the grader's finding, as it does in the sheet."""
+    if entry.marks.is_disputed:
+        return Outcome("not yet", "The markers do not agree yet.")
+    if not entry.marks.value:
+        return entry.outcome
+    if float(entry.marks.value) >= entry.item.points:
+        return Outcome("correct")
+    if entry.outcome.status == "not yet":
+        return entry.outcome
+    return Outcome("not yet", "A marker gave less than full marks.")
 
 
 @dataclass
@@ -43,7 +57,7 @@ class Summary:
     def groups(self) -> list[Group]:
         groups: dict[tuple[str, str], Group] = {}
         for row in self.rows:
-            outcome = row.entries[self.column].outcome
+            outcome = as_marked(row.entries[self.column])
             kind = {"correct": "solved", "not attempted": "blank"}.get(outcome.status, "other")
             kind = "named" if outcome.is_named else kind
             message = outcome.message if kind in ("named", "other") else ""
@@ -93,14 +107,16 @@ class Summary:
 
 def summaries(key: Key, rows: list[Row]) -> list[Summary]:
     return [
-        Summary(
-            lesson,
-            item,
-            [row for row in rows if any(p.lesson == lesson.number for p in row.papers)],
-        )
+        Summary(lesson, item, [row for row in rows if _took_part(row, lesson, item)])
         for lesson in key.lessons
         for item in lesson.items
     ]
+
+
+def _took_part(row: Row, lesson: Lesson, item: Item) -> bool:
+    """Work that came some other way has no file, but it has a person's mark."""
+    has_file = any(paper.lesson == lesson.number for paper in row.papers)
+    return has_file or bool(row.entries[f"{lesson.number} {item.name}"].marks.value)
 
 
 def to_teach_again(found: list[Summary]) -> list[tuple[Summary, Group]]:

@@ -1,4 +1,4 @@
-"""The pages that grading writes: feedback, the written answers to mark, and the report."""
+"""The pages that grading writes: feedback, the page for marking, and the report."""
 
 from pathlib import Path
 
@@ -6,7 +6,8 @@ from jinja2 import Environment, FileSystemLoader
 
 from knnlab.classroom.assigning.files import file_name, write_text
 from knnlab.classroom.assigning.key import Key
-from knnlab.classroom.grading.overview import summaries, to_teach_again
+from knnlab.classroom.grading.marking import questions, sections
+from knnlab.classroom.grading.overview import as_marked, summaries, to_teach_again
 from knnlab.classroom.grading.rows import Row
 from knnlab.classroom.prose import prose
 
@@ -21,11 +22,13 @@ PAGES.filters |= {"number": "{:g}".format, "prose": prose, "file_name": file_nam
 
 def feedback_page(key: Key, row: Row) -> str:
     """What one student is told, as a page that needs no other file."""
-    return PAGES.get_template("feedback.html").render(key=key, row=row)
+    return PAGES.get_template("feedback.html").render(key=key, row=row, as_marked=as_marked)
 
 
 def marking_page(key: Key, rows: list[Row], options: str) -> str:
-    return PAGES.get_template("written.html").render(key=key, rows=rows, options=options)
+    found = questions(key, rows)
+    template = PAGES.get_template("written.html")
+    return template.render(key=key, questions=found, sections=sections(key), options=options)
 
 
 def report_page(key: Key, rows: list[Row]) -> str:
