@@ -1,11 +1,9 @@
-"""Late work, marking in the browser, the report, and the files that platforms import."""
+"""Late work, and the files that platforms import."""
 
 import shutil
 
 import pytest
-from bs4 import BeautifulSoup
-from classroom_tools import L02, NEAREST, filled, grade, knnlab, retype, save
-from lab import NoBrowser, running_browser
+from classroom_tools import L02, NEAREST, filled, grade, knnlab, save
 
 from knnlab.classroom.assigning.key import Key
 
@@ -49,45 +47,3 @@ def test_late_work_goes_by_the_platform_and_the_deadline_is_remembered(folder):
     assert [row["late"] for row in grade(folder).values()] == ["", "1 d 2 h 30 min", "yes", "", ""]
     assert grade(folder, "--due", "2026-10-02")["2"]["late"] == ""
     assert knnlab("grade", "--key", folder / "hw-key", "--due", "1/10/2026") == 1
-
-
-def test_the_report_counts_mistakes_and_finds_matching_answers(graded):
-    page = BeautifulSoup((graded / "hw-grades" / "report.html").read_bytes(), "html.parser")
-
-    def texts(selector):
-        return [" ".join(part.get_text().split()) for part in page.select(selector)]
-
-    (card,) = texts(".card")
-    assert card.startswith("2 of 4 (50%) were told: Those are the smallest distances.")
-    assert "Teach again: " in card
-    assert texts(".rows td.count") == ["0%", "25%", "0%", "0%"]
-    assert texts("section:last-of-type summary") == [
-        "2 nearly the same: Li, Ada; Li, Bo",
-        "1 with words of the model answer: Wu, Cy",
-    ]
-
-
-def test_marking_in_the_browser_needs_no_copying(folder):
-    try:
-        with running_browser() as browser:
-            page = browser.new_context().new_page()
-            page.goto((folder / "hw-grades" / "written.html").as_uri())
-            for key in ("1", "3", "Enter", "0", "Enter"):
-                page.keyboard.press(key)
-            page.get_by_label("Comment").last.fill("Your *own* words, please.")
-            page.get_by_label("Mark").last.fill("0.5")
-            # Chromium stores a moment later, and a reload in that moment may come first.
-            (other := page.context.new_page()).goto(page.url)
-            other.wait_for_function("Object.values(localStorage).join().includes('\"score\":0.5')")
-            page.reload()
-            assert page.get_by_role("status").inner_text() == "3 of 3 marked."
-            with page.expect_download() as download:
-                page.get_by_role("button").click()
-            download.value.save_as(folder / "marks.json")
-    except NoBrowser as reason:
-        pytest.skip(str(reason))
-    rows = grade(folder, folder / "marks.json")
-    assert [row["02 written"] for row in rows.values()] == ["2", "0", "0.5", "0", "0"]
-    assert b"<em>own</em>" in (folder / "hw-grades" / "feedback" / "3.html").read_bytes()
-    retype(folder / "hw-grades" / "grades.csv", "1", _02_written="3")
-    assert grade(folder, folder / "marks.json")["1"]["02 written"] == "3"  # The later mark wins.

@@ -51,7 +51,7 @@ def names_used_by(name: str, cells: Sequence[Cell]) -> set[str]:
 
 
 def _what_definitions_read(cells: Sequence[Cell]) -> dict[str, set[str]]:
-    reads = {}
+    reads: dict[str, set[str]] = {}
     for cell in cells:
         if cell.kind != "code" or not names_in(cell.source).assigned:  # So also if it cannot run.
             continue
