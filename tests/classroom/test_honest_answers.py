@@ -218,15 +218,18 @@ def test_only_untouched_cells_that_draw_or_come_last_are_skipped():
     assert [step.source for step in steps_to_run(cells, lesson)] == expected
 
 
-def test_a_failing_demonstration_costs_no_marks(tmp_path, monkeypatch):
+def test_a_failing_or_large_demonstration_costs_no_marks(tmp_path, monkeypatch):
     monkeypatch.setattr(running, "MOST_STOPS", 0)
+    monkeypatch.setattr(running, "MEMORY", 500_000_000)
     knnlab("assign", 2, "--out", tmp_path / "hw")
     key, notebook = Key.load(tmp_path / "hw-key"), read(tmp_path / "hw" / L02)
     failing = [code_cell("import os; os._exit(1)"), code_cell("1 / 0")]
+    failing.append(code_cell("theirs = b'x' * 200_000_000"))
     key.lessons[0].notebook["cells"][:0] = failing
     key.save(key.folder)
     notebook["cells"][:0] = failing
-    save(filled(save(notebook, tmp_path / L02), three_way_query=QUERY), tmp_path / "in" / "a.ipynb")
+    add_after(notebook, "three_way_query", f"mine = b'x' * 350_000_000\n{QUERY}")
+    save(notebook, tmp_path / "in" / "a.ipynb")
     assert grade(tmp_path, tmp_path / "in")["a"]["total"] == "2"
 
 
