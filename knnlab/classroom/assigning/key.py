@@ -214,7 +214,7 @@ class Key:
                 stored["lessons"] = [Lesson(**lesson) for lesson in stored["lessons"]]
                 stored["students"] = [Student(**student) for student in stored["students"]]
                 numbers = range(1, stored.pop("earlier", 0) + 1)
-                earlier = [cls.load(folder / VERSIONS / str(number)) for number in numbers]
+                earlier = [Key.load(folder / VERSIONS / str(number)) for number in numbers]
                 return cls(**stored, folder=folder, earlier=earlier)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ValueError(f"{path} is damaged. Restore it from a backup.") from None

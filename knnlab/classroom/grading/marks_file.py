@@ -1,6 +1,7 @@
 """The file that the marking page saves: a list of edits."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -39,4 +40,4 @@ def _checked(stored: dict[str, Any], key: Key) -> Edit:
         return edit
     column = answer.rpartition(" ")[0]
     worth = [each.items[column].points for each in [*key.earlier, key] if column in each.items]
-    return Edit(**stored | {"value": columns.checked_mark(edit.value, max(worth))})
+    return replace(edit, value=columns.checked_mark(edit.value, max(worth)))
