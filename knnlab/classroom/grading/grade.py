@@ -1,6 +1,7 @@
 """`knnlab grade`: from submissions, sheets and files of marks to the class's results."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
@@ -116,11 +117,8 @@ def _take_options(
 
 def _take_papers(arrived: list[Paper], key: Key, record: Record) -> None:
     """Add the files to the record, and find the written answers that it does not have yet."""
-    changed = {}
-    for paper in arrived:
-        known = record.papers.setdefault(paper.id, paper)
-        known.saved, known.path = min((known.saved, known.path), (paper.saved, paper.path))
-        changed[known.id] = known
+    changed = {paper.id: record.papers.setdefault(paper.id, paper) for paper in arrived}
+    _take_dates(arrived, record)
     for paper in record.papers.values():
         if paper.cells:
             for name, text in _written_answers(paper, key).items():
@@ -130,6 +128,32 @@ def _take_papers(arrived: list[Paper], key: Key, record: Record) -> None:
                     changed[paper.id] = paper
     for paper in changed.values():
         record.save_paper(paper)
+
+
+def _take_dates(arrived: list[Paper], record: Record) -> None:
+    """Copying renews a file's date, so the first one counts, unless another file came between."""
+    # A file that is here under a new date only was copied along. So it has not been replaced.
+    same_date = {paper.id for paper in arrived if paper.saved == record.papers[paper.id].saved}
+    copied = {paper.id for paper in arrived} - same_date
+    versions = defaultdict(list)
+    for name, paper in record.papers.items():
+        if name not in copied:
+            versions[_slot(paper)].append(paper)
+
+    for paper in sorted(arrived, key=lambda paper: paper.saved):
+        known = record.papers[paper.id]
+        dates = [version.saved for version in versions[_slot(paper)]]
+        between = [date for date in dates if known.saved < date < paper.saved]
+        if between:  # The student went back to this file.
+            known.back_after = max(between)
+            known.saved, known.path = paper.saved, paper.path
+        elif paper.saved > known.back_after:  # An old download must not undo such a return.
+            known.saved, known.path = min((known.saved, known.path), (paper.saved, paper.path))
+
+
+def _slot(paper: Paper) -> tuple[str, str]:
+    """A student's new file takes the place of their old one of the same name."""
+    return paper.label.who, Path(paper.path).name
 
 
 def _written_answers(paper: Paper, key: Key) -> dict[str, str]:

@@ -64,6 +64,7 @@ class Paper:
     made_for: str = ""
     written: dict[str, Outcome] = field(default_factory=dict)  # by question
     runs: list[Run] = field(default_factory=list)  # oldest first
+    back_after: float = 0  # if it was handed in again, the date of the file that it replaced
 
     @property
     def id(self) -> str:
