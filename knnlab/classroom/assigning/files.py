@@ -7,14 +7,17 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError, fromstring
+from zipfile import BadZipFile, ZipFile, is_zipfile
 from zlib import crc32
 
 from python_calamine import CalamineError, load_workbook
 
 LARGEST_TABLE = 50_000_000  # bytes
+PERCENT_FORMATS = ("9", "10")  # the numbers that Excel gives to its formats 0% and 0.00%
 
 
 def digest(*parts: Any) -> str:
@@ -56,9 +59,7 @@ def _rows(path: Path, headings: Collection[str]) -> list[list[str]]:
     content = path.read_bytes()
     try:
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # .xlsx and .xls
-            page = load_workbook(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False)
-            rows = page.to_python(skip_empty_area=False)
-            return [[f"{c:.15g}" if isinstance(c, float) else str(c) for c in row] for row in rows]
+            return _workbook_rows(content)
         text = content.decode(
             "utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
         )
@@ -74,8 +75,74 @@ def _rows(path: Path, headings: Collection[str]) -> list[list[str]]:
         return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         raise ValueError(f"{path} has a quote that is not closed. Correct it.") from None
-    except (UnicodeError, CalamineError):
+    except (UnicodeError, CalamineError, BadZipFile, ParseError, KeyError):
         raise ValueError(f"{path} cannot be read as a table. Save it as 'CSV UTF-8'.") from None
+
+
+def _workbook_rows(content: bytes) -> list[list[str]]:
+    page = load_workbook(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False)
+    percents = set(_percent_cells(content))
+    return [
+        [_cell_text(value, (row, column) in percents) for column, value in enumerate(values, 1)]
+        for row, values in enumerate(page.to_python(skip_empty_area=False), 1)
+    ]
+
+
+def _cell_text(value: object, is_percent: bool) -> str:
+    """Excel keeps -50% as the number -0.5. Only the cell's format tells the two apart."""
+    if not isinstance(value, float):
+        return str(value)
+    return f"{100 * value:.15g}%" if is_percent else f"{value:.15g}"
+
+
+def _percent_cells(content: bytes) -> Iterator[tuple[int, int]]:
+    """The row and column of each. Calamine gives no formats, so they are read from the XML."""
+    if not is_zipfile(io.BytesIO(content)):
+        return
+    with ZipFile(io.BytesIO(content)) as book:
+        if "xl/styles.xml" not in book.namelist():
+            return
+        styles = _percent_styles(book)
+        page = fromstring(book.read(_first_page(book)))
+    row = 0
+    for line in page.iterfind("{*}sheetData/{*}row"):
+        # A row or a cell without an address follows the one before it.
+        row = int(line.get("r", row + 1))
+        column = 0
+        for cell in line.iterfind("{*}c"):
+            column = _column_number(cell.get("r", "")) or column + 1
+            if int(cell.get("s", 0)) in styles:
+                yield row, column
+
+
+def _percent_styles(book: ZipFile) -> set[int]:
+    """A cell names a style by its number, and the style names a format."""
+    styles = fromstring(book.read("xl/styles.xml"))
+    formats = set(PERCENT_FORMATS)
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        # A sign in quotes or after a backslash is only shown, and does not scale the number.
+        code = re.sub(r'"[^"]*"|\\.', "", custom.attrib["formatCode"])
+        if "%" in code:
+            formats.add(custom.attrib["numFmtId"])
+    used = [style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    return {number for number, name in enumerate(used) if name in formats}
+
+
+def _first_page(book: ZipFile) -> str:
+    """Its file need not be sheet1.xml, since pages can be moved."""
+    pages = fromstring(book.read("xl/workbook.xml")).findall("{*}sheets/{*}sheet")
+    link = next(value for name, value in pages[0].items() if name.endswith("}id"))
+    links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    targets = {one.attrib["Id"]: one.attrib["Target"] for one in links}
+    return "xl/" + targets[link].removeprefix("/").removeprefix("xl/")
+
+
+def _column_number(address: str) -> int:
+    """The cell B7 is in column 2, and AA7 is in column 27."""
+    number = 0
+    for letter in address.rstrip("0123456789"):
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
 
 
 def file_name(text: str) -> str:
