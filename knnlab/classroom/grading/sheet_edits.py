@@ -34,6 +34,10 @@ class Line:
     def origin(self) -> str:
         return digest(self.by, self.view.id)
 
+    def is_source_of(self, edit: Edit) -> bool:
+        """Whether the edit was read from this row of a sheet of this name."""
+        return edit.id.startswith(self.origin)
+
     def shown(self, name: str) -> Shown:
         """A column that somebody added showed nothing."""
         return self.view.cells.get(name, Shown("", column_place(self.view.student, name)))
@@ -46,19 +50,24 @@ def take_sheet(path: Path, by: str, key: Key, record: Record) -> list[str]:
     """`by` is the name under which its edits are kept. Return what the user should be told."""
     lines = list(_lines(path, by, key, record))
     _refuse_mixed_rows(lines)
+    for line in lines:
+        _refuse_changed_points(path, line)
     typed = [edit for line in lines for edit in _typed(line)]
     undone = [pair for line in lines for pair in _put_back(line, record)]
     has_news = any(edit.id not in record.edits for edit in typed)
 
     for edit in typed:
         record.edits.add(edit)
+    # A sheet with nothing new in it is most likely an older copy, so what it lacks gets a remark.
+    # A sheet with news has been worked in since, so what it lacks may have been taken back.
     if not has_news:
         return [
             f"{path.name} is an older copy. It lacks {what}, which is kept. "
             "To take that back, change it in the new sheet."
             for what, _ in undone
         ]
-    # Someone put these cells back, or else worked in a copy that never had them. Ask which.
+    # Someone put these cells back, or else worked in a copy that never had them.
+    # Record both values, so that the cell shows as not settled.
     for _, edit in undone:
         record.edits.add(edit)
     return []
@@ -99,6 +108,27 @@ def _refuse_mixed_rows(lines: list[Line]) -> None:
         named = line.cells.get(STUDENT, student)
         if named in students and named.lstrip("0") != student.lstrip("0"):
             raise ValueError(f"{line.where}, mixes two students. Were only some columns sorted?")
+
+
+def _refuse_changed_points(path: Path, line: Line) -> None:
+    """Such a column would pass for one that somebody added, and its marks would not count."""
+    # The view has the points as they were when the row was written, whatever the key says now.
+    lacking = {
+        _without_points(name): name
+        for name, shown in line.view.cells.items()
+        if name not in line.cells and (_is_mark(shown) or _is_total(name))
+    }
+    for name in line.cells:
+        original = lacking.get(_without_points(name))
+        if original and name not in line.view.cells:
+            raise ValueError(
+                f"{path} has the heading {name!r} in place of {original!r}. Put that back. To "
+                "change the points, edit the notebook and run the same `knnlab assign` again."
+            )
+
+
+def _without_points(name: str) -> str:
+    return heading(name.partition("(")[0])
 
 
 def _typed(line: Line) -> list[Edit]:
@@ -143,7 +173,7 @@ def _put_back(line: Line, record: Record) -> Iterator[tuple[str, Edit]]:
         shown = line.shown(name)
         if (_is_mark(shown) or name in columns.NEED_AGREEMENT) and not line.is_changed(name):
             for earlier in record.edits.at(shown.place).edits:
-                is_from_here = earlier.id.startswith(line.origin)
+                is_from_here = line.is_source_of(earlier)
                 if is_from_here and earlier.value != shown.typed and not _moved_here(line, name):
                     value = earlier.value or "emptied cell"
                     what = f"the {value} under {name!r} for {line.view.student}"
@@ -157,7 +187,7 @@ def _moved_here(line: Line, name: str) -> bool:
 
 def _refuse_a_typed_total(line: Line) -> None:
     """A total may be as it was written, or the new sum, as a formula would make it."""
-    name = next(name for name in line.view.cells if name.startswith("total ("))
+    name = next(name for name in line.view.cells if _is_total(name))
     total = columns.number_in(line.cells.get(name, ""))
     if total is None or abs(total - float(line.shown(name).text)) <= 0.01:
         return
@@ -176,6 +206,10 @@ def _refuse_a_typed_total(line: Line) -> None:
 
 def _is_mark(shown: Shown) -> bool:
     return shown.place.startswith(mark_place(""))
+
+
+def _is_total(name: str) -> bool:
+    return name.startswith("total (")
 
 
 def _spelled_alike(text: str) -> str:
