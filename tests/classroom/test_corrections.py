@@ -87,8 +87,80 @@ def test_a_question_keeps_its_marks_when_another_is_put_before_it(course):
     assert (row["homework written"], row["homework written2"]) == ("2", "0")
 
 
-def test_a_handout_that_someone_edited_is_not_overwritten(course):
-    edited(Path("hw/ada/homework.ipynb"), "return ...", "return 1")
+def with_new_cell_ids(path):
+    notebook = read(path)
+    for cell in notebook["cells"]:
+        cell["id"] += "x"
+    save(notebook, path)
+
+
+def add_questions(path, *texts):
+    notebook = read(path)
+    for number, text in enumerate(texts):
+        for name, source in [("question", text), ("rubric", f"Rubric\n- Says {number}.")]:
+            cell = {"cell_type": "markdown", "metadata": {}, "source": source}
+            notebook["cells"].append(cell | {"id": f"{name}{number}"})
+    save(notebook, path)
+
+
+def test_a_question_that_is_typed_again_in_a_new_cell_keeps_its_marks(course, capsys):
+    hand_in("ada", RIGHT)
+    grade(course, "in")
+    retype(course / "hw-grades/grades.csv", "ada", homework_written="2")
+    for old, new in [("(3 points)", "Be brief. (4 points)"), ("Be brief.", "Be clear.")]:
+        edited(Path("homework.ipynb"), old, new)
+        with_new_cell_ids(Path("homework.ipynb"))
+        assert assign() == 0
+        assert grade(course)["ada"]["homework written"] == "2"
+    assert "written was worth 3 points, and is now worth 4." in capsys.readouterr().out
+
+
+def test_two_questions_with_the_same_words_keep_their_own_names(course):
+    add_questions(Path("homework.ipynb"), "Explain.", "Explain.")
+    for _ in range(2):
+        assert assign() == 0
+        key = Key.load(course / "hw-key")
+        names = [item.name for item in key.items.values() if not item.exercise]
+        assert (names, len(key.earlier)) == (["written", "written2", "written3"], 1)
+
+
+def test_a_correction_that_leaves_open_whose_marks_are_whose_is_refused(course, capsys):
+    edited(Path("homework.ipynb"), "(3 points)", "Be brief. (3 points)")
+    add_questions(Path("homework.ipynb"), "Explain.")
+    with_new_cell_ids(Path("homework.ipynb"))
+    before = snapshot(course)
+    assert assign() == 1
+    assert "Change the words first" in capsys.readouterr().err
+    assert snapshot(course) == before
+
+
+def test_an_answer_is_not_offered_for_the_next_question(course):
+    add_questions(Path("homework.ipynb"), "First?", "Second?")
+    assert assign() == 0
+    notebook = read(Path("hw/ada/homework.ipynb"))
+    next(cell for cell in notebook["cells"] if cell["id"] == "written2-box")["source"] = "Since."
+    save(notebook, Path("in/ada/homework.ipynb"))
+    grade(course, "in")
+    assert "text or pictures nearby" not in Path("hw-grades/written.html").read_text("utf-8")
+
+
+def test_an_adjustment_goes_with_the_row_that_is_claimed(course):
+    hand_in("ada", WRONG)
+    Path("in/ada").rename("in/eve")
+    path = course / "hw-grades/grades.csv"
+    assert marks(grade(course, "in")["eve"]) == "2 1 -"
+    retype(path, "eve", adjustment="-1")
+    grade(course)
+    retype(path, "ada", other_names="eve")
+    rows = grade(course)
+    assert (rows["ada"]["total"], "eve" in rows) == ("2", False)
+    retype(path, "ada", adjustment="-2")
+    assert grade(course)["ada"]["total"] == "1"
+
+
+@pytest.mark.parametrize("words", ["return ...", "This is an assignment"])
+def test_a_handout_that_someone_edited_is_not_overwritten(course, words):
+    edited(Path("hw/ada/homework.ipynb"), words, f"{words} 1")
     before = Path("hw/ada/homework.ipynb").read_bytes()
     edited(Path("homework.ipynb"), WRONG, RIGHT)
     assert assign() == 0

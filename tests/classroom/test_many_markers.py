@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from knnlab.classroom.assigning.key import Key
-from knnlab.classroom.grading.edits import mark_place
+from knnlab.classroom.grading.edits import Edit, Standing, mark_place
 from knnlab.classroom.grading.record import Record
 from knnlab.classroom.grading.rows import make_rows
 
@@ -162,3 +162,12 @@ def test_two_comments_both_reach_the_student(folder):
     grade(folder, folder / "ann.csv", folder / "ben.csv")
     page = (folder / "hw-grades/feedback/ada.html").read_text(encoding="utf-8")
     assert "From ann." in page and "From ben." in page and exported(folder) == {"ada"}
+
+
+def test_one_mark_for_different_lines_leaves_the_lines_open():
+    amy, ben = (
+        Edit("1", "here", "3", "Amy", ticks=["a"]),
+        Edit("2", "here", "3", "Ben", ticks=["b"]),
+    )
+    assert Standing([amy]).ticks == ["a"]
+    assert (Standing([amy, ben]).value, Standing([amy, ben]).ticks) == ("3", None)

@@ -4,10 +4,19 @@ import json
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count, product
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
-from knnlab.classroom.assigning.handout import Cell, tags
-from knnlab.classroom.assigning.key import DATA, FILE, VERSIONS, Item, Key, Lesson
+from knnlab.classroom.assigning.handout import in_words, tags
+from knnlab.classroom.assigning.key import DATA, FILE, VERSIONS, Key, Lesson
+
+
+class Question(NamedTuple):
+    name: str
+    text: str
+    cell: str  # its ID
 
 
 def keep_the_names(new: Lesson, earlier: list[Lesson]) -> None:
@@ -19,31 +28,51 @@ def keep_the_names(new: Lesson, earlier: list[Lesson]) -> None:
                     f"The notebooks that were handed out call this answer `{old.name}`, and now it "
                     f"is `{item.name}`. Keep the old name, so that they can still be graded."
                 )
-    by_text = {item.question: item.name for old in earlier for item, _ in _questions(old)}
-    by_cell = {cell["id"]: item.name for old in earlier for item, cell in _questions(old)}
-    questions = _questions(new)
-    names = [by_text.get(item.question, "") for item, _ in questions]
-    for place, (_, cell) in enumerate(questions):
-        if not names[place] and by_cell.get(cell["id"]) not in names:
-            names[place] = by_cell.get(cell["id"], "")
-
-    used = {item.name for old in earlier for item in old.items}
-    unused = (f"written{n}" for n in range(2, 1000) if f"written{n}" not in used)
-    renamed = {
-        item.name: name or next(unused) for (item, _), name in zip(questions, names, strict=True)
-    }
-    for item, _ in questions:
-        item.name = renamed[item.name]
+    renamed = _lasting_names(_questions(new), earlier)
+    for item in new.items:
+        item.name = renamed.get(item.name, item.name)
     for cell in new.notebook["cells"]:
         name, _, part = cell["id"].rpartition("-")
         if name in renamed and part in ("help", "box"):
             cell["id"] = f"{renamed[name]}-{part}"
 
 
-def _questions(lesson: Lesson) -> list[tuple[Item, Cell]]:
+def _questions(lesson: Lesson) -> list[Question]:
     items = [item for item in lesson.items if not item.exercise]
     cells = [cell for cell in lesson.notebook["cells"] if "written-question" in tags(cell)]
-    return list(zip(items, cells, strict=False))
+    return [
+        Question(item.name, item.question, cell["id"])
+        for item, cell in zip(items, cells, strict=False)
+    ]
+
+
+def _lasting_names(questions: list[Question], earlier: list[Lesson]) -> dict[str, str]:
+    """For each question's name by its place in the notebook, the name that its marks have."""
+    current = _questions(earlier[-1])
+    ever = [question for lesson in reversed(earlier) for question in _questions(lesson)]
+    names: dict[str, str] = {}
+    for candidates, sign in [
+        (current, attrgetter("text", "cell")),
+        (ever, attrgetter("text")),
+        (current, attrgetter("cell")),
+    ]:
+        for question, old in product(questions, candidates):
+            is_free = question.name not in names and old.name not in names.values()
+            if is_free and sign(question) == sign(old):
+                names[question.name] = old.name
+
+    # What is left on both sides was typed again in a new cell.
+    added = [question.name for question in questions if question.name not in names]
+    removed = [old.name for old in current if old.name not in names.values()]
+    if added and removed and len(added) != len(removed):
+        raise ValueError(
+            "Some written questions have both new words and a new cell, and their number has "
+            "changed too. So it is unclear which marks belong to which. Change the words first, "
+            "and run `assign`. Then add or remove questions, and run it again."
+        )
+    used = {item.name for lesson in earlier for item in lesson.items}
+    unused = (f"written{n}" for n in count(2) if f"written{n}" not in used)
+    return names | dict(zip(added, removed or unused, strict=False))
 
 
 def is_edited(old: Key, lessons: list[Lesson], data: dict[str, Path]) -> bool:
@@ -75,7 +104,13 @@ def what_changed(old: Key, new: Key) -> Iterator[str]:
     for column in new.items.keys() - old.items.keys():
         yield f"{column} is new. Students need the new notebook to answer it."
     for column in old.items.keys() - new.items.keys():
-        yield f"{column} is gone, and no longer counts."
+        yield f"{column} is gone, and no longer counts. Its marks return if you put it back."
+    for column in sorted(old.items.keys() & new.items.keys()):
+        was, now = old.items[column], new.items[column]
+        if was.points != now.points:
+            yield f"{column} was worth {in_words(was.points)}, and is now worth {now.points:g}."
+        if (was.points, was.question, was.rubric) != (now.points, now.question, now.rubric):
+            yield f"{column} has changed. Marks that people gave stay as they are, so check them."
     redrawn = {
         f"{lesson} {name}"
         for student, lessons in old.numbers.items()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
+from knnlab.classroom.assigning.files import digest
 from knnlab.classroom.assigning.key import EVERYONE, Key, Lesson
 from knnlab.classroom.student import disguised, pack
 from knnlab.exercises.sealed import seal
@@ -69,8 +70,14 @@ def handout(key: Key, lesson: Lesson, student: str, first: Sequence[Cell] = ()) 
     top = opening["cell_type"] == "markdown" and not tags(opening)
     notebook["cells"][top:top] = added
     stamp = {"assignment": key.id, "lesson": lesson.number, "student": student or None}
-    notebook["metadata"]["knnlab"] = {"format": FORMAT, "version": key.version, **stamp}
+    stamp |= {"version": key.version, "cells": fingerprint(notebook)}
+    notebook["metadata"]["knnlab"] = {"format": FORMAT, **stamp}
     return notebook
+
+
+def fingerprint(notebook: dict[str, Any]) -> str:
+    """It changes when someone edits, adds or removes a cell."""
+    return digest(["".join(cell["source"]) for cell in notebook["cells"]])
 
 
 def _version(key: Key, lesson: Lesson, student: str) -> dict[str, Any]:

@@ -7,16 +7,9 @@ from itertools import count
 from pathlib import Path
 
 from knnlab.classroom.assigning.files import copy_files, file_name
-from knnlab.classroom.assigning.handout import Cell, handout
+from knnlab.classroom.assigning.handout import Cell, fingerprint, handout
 from knnlab.classroom.assigning.key import DATA, EVERYONE, Key, Lesson
 from knnlab.jupyter.workspace import write_notebook
-
-ADDED_CELLS = {
-    "assignment",
-    "assignment-setup",
-    "assignment-sign",
-    "install",
-}  # by their IDs
 
 
 def hand_out(key: Key, out: Path, first: list[Cell], has_grown: bool, is_corrected: bool) -> str:
@@ -28,43 +21,31 @@ def hand_out(key: Key, out: Path, first: list[Cell], has_grown: bool, is_correct
         for lesson in key.lessons:
             _update_data(key, lesson, folder)
             path = folder / f"{lesson.name}.ipynb"
+            lacks_new_students = key.one_file and has_grown
+            has_changed = is_corrected and lesson != key.earlier[-1].lesson(lesson.number)
             if not path.exists():
                 write_notebook(handout(key, lesson, student, first), path)
                 done["added"] += 1
-            elif _is_untouched_and_old(path, key, lesson):
+            elif _is_untouched_and_old(path, key):
                 write_notebook(handout(key, lesson, student, first), path)
                 done["corrected"] += 1
-            elif (key.one_file and has_grown) or (is_corrected and lesson != _before(key, lesson)):
+            elif lacks_new_students or has_changed:
                 later = (path.with_stem(f"{lesson.name}_v{number}") for number in count(2))
                 beside = next(other for other in later if not other.exists())
                 write_notebook(handout(key, lesson, student, first), beside)
                 done["added under a name such as _v2"] += 1
-    return (
-        "Notebooks: " + (", ".join(f"{n} {what}" for what, n in done.items()) or "none new") + "."
-    )
+    summary = ", ".join(f"{number} {what}" for what, number in done.items())
+    return f"Notebooks: {summary or 'none new'}."
 
 
-def _before(key: Key, lesson: Lesson) -> Lesson:
-    return key.earlier[-1].lesson(lesson.number)
-
-
-def _is_untouched_and_old(path: Path, key: Key, lesson: Lesson) -> bool:
+def _is_untouched_and_old(path: Path, key: Key) -> bool:
     """Whether the notebook is just as an earlier version of the key wrote it."""
     try:
         notebook = json.loads(path.read_bytes())
-        made_from = notebook["metadata"]["knnlab"].get("version")
-        cells = {cell["id"]: "".join(cell["source"]) for cell in notebook["cells"]}
+        stamp = notebook["metadata"]["knnlab"]
+        return bool(stamp["version"] != key.version and stamp["cells"] == fingerprint(notebook))
     except (ValueError, KeyError, TypeError):
         return False
-    if made_from == key.version:
-        return False
-    for version in key.earlier:
-        handed_out = version.lesson(lesson.number).notebook["cells"]
-        expected = {cell["id"]: cell["source"] for cell in handed_out}
-        added = cells.keys() - expected.keys()
-        if expected.items() <= cells.items() and added <= ADDED_CELLS:
-            return True
-    return False
 
 
 def _update_data(key: Key, lesson: Lesson, folder: Path) -> None:

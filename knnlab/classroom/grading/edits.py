@@ -69,7 +69,9 @@ class Standing:
 
     @property
     def ticks(self) -> list[str] | None:
-        return next((edit.ticks for edit in self.edits if edit.ticks is not None), None)
+        """Two markers may reach one mark by different lines. Then the lines are left open."""
+        given = [edit.ticks for edit in self.edits if edit.ticks is not None]
+        return given[0] if len(set(map(frozenset, given))) == 1 else None
 
     def who_gave_which(self) -> str:
         given = sorted({(edit.by, edit.value or "none") for edit in self.edits})

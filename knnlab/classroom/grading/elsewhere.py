@@ -79,7 +79,9 @@ def _copy_of(path: object, supplied: Sequence[Path]) -> Path | None:
         return None
     backwards = re.split(r"[/\\]+", str(path))[::-1]
 
-    def agreement(file: Path) -> int:
+    def shared_ending(file: Path) -> int:
+        """How many parts, counted from the end, are the same."""
         return len(os.path.commonprefix([backwards, list(reversed(file.parts))]))
 
-    return max(filter(agreement, supplied), key=agreement, default=None)
+    same_name = [file for file in supplied if file.name == backwards[0]]
+    return max(same_name, key=shared_ending, default=None)

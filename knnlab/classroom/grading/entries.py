@@ -21,8 +21,10 @@ class Work:
         if not item.exercise:
             return self.paper.written.get(item.name, NOT_ATTEMPTED)
         found = [run.outcomes[item.name] for run in self.runs if item.name in run.outcomes]
-        correct = [outcome for outcome in found if outcome]
-        return (correct or found or [NOT_ATTEMPTED])[-1]
+        correct = [outcome for outcome in found if outcome.status == "correct"]
+        if correct:
+            return correct[-1]
+        return found[-1] if found else NOT_ATTEMPTED
 
     def words(self, item: Item) -> str:
         return "" if item.exercise else self.outcome(item).message
@@ -72,8 +74,10 @@ def make_entry(student: str, column: str, item: Item, works: list[Work], edits: 
 
     # A mark also holds for the same words in the student's other files.
     alike = [work for work in works if work.words(item).split() == words]
-    if len({tuple(work.words(item).split()) for work in tried} - {()}) <= 1:
-        alike += tried  # If an answer's words are not on record, they were the only ones there are.
+    # A mark from an old sheet may have no words on record. With one wording, it is for that one.
+    wordings = {tuple(work.words(item).split()) for work in tried if work.words(item).strip()}
+    if len(wordings) <= 1:
+        alike += tried
     answers = [answer_in(work) for work in alike] + ([] if words else [no_answer])
 
     entry = Entry(

@@ -33,7 +33,7 @@ def own_cells(
 
 def _belongs_to(cell: Cell, item: Item) -> bool:
     if not item.exercise:
-        return item.question.strip() in cell.source
+        return item.question.strip() in cell.source or cell.id == f"{item.name}-box"
     if f".check({item.name})" in cell.source or f"def {item.name}(" in cell.source:
         return True
     return cell.kind == "code" and item.name in names_in(cell.source).bound

@@ -63,37 +63,53 @@ class Row:
         return not self.unmarked and not self.disputes
 
 
-def papers_by_row(key: Key, record: Record) -> dict[str, list[Paper]]:
-    """A paper goes to its owner. One without an owner goes to the student who alone claims it."""
-    owners, roster = Owners(record.papers.values(), key), {student.id for student in key.students}
+def claimants(key: Key, record: Record) -> dict[str, str]:
+    """For each row without an owner that one student alone claims, that student."""
     claims = defaultdict(list)
     for student, typed in record.edits.columns().items():
         if columns.OTHER_NAMES in typed:
             for name in typed[columns.OTHER_NAMES].value.split(";"):
                 claims[name.strip()].append(student)
+    roster = {student.id for student in key.students}
+    return {row: by[0] for row, by in claims.items() if len(by) == 1 and row not in roster}
+
+
+def papers_by_row(key: Key, record: Record) -> dict[str, list[Paper]]:
+    owners, claimed = Owners(record.papers.values(), key), claimants(key, record)
     rows = defaultdict(list)
     for _, paper in sorted(record.papers.items()):
         row = owners.row(paper.label)
-        if len(claims[row]) == 1 and row not in roster:
-            (row,) = claims[row]
-        rows[row].append(paper)
+        rows[claimed.get(row, row)].append(paper)
     return rows
 
 
-def numbers_by_version(key: Key, row: str, paper: Paper) -> dict[str, dict[str, str]]:
+def typed_by_row(key: Key, record: Record) -> dict[str, dict[str, Standing]]:
+    """An adjustment or a comment goes with the papers when their row is claimed."""
+    claimed = claimants(key, record)
+    rows: dict[str, dict[str, Standing]] = defaultdict(dict)
+    for row, typed in record.edits.columns().items():
+        own = rows[claimed.get(row, row)]
+        for heading, standing in typed.items():
+            own[heading] = Standing(own.get(heading, Standing([])).edits + standing.edits)
+    return rows
+
+
+def numbers_by_version(key: Key, owner: str, paper: Paper) -> dict[str, dict[str, str]]:
     """The versions of the key that the paper's owner may have had, and their numbers in each."""
-    student = row if row in key.numbers else paper.made_for
+    student = owner if owner in key.numbers else paper.made_for
+    versions = [*key.earlier, key]
+    if student in key.numbers:  # Who joined late never had the first versions.
+        versions = [version for version in versions if student in version.numbers]
     return {
         version.version: version.numbers_of(student, version.lesson(paper.lesson))
-        for version in [*key.earlier, key]
-        if student in version.numbers or student not in key.numbers
+        for version in versions
     }
 
 
 def make_rows(key: Key, record: Record) -> list[Row]:
     names = {student.id: student.name for student in key.students}
     papers, owners = papers_by_row(key, record), Owners(record.papers.values(), key)
-    typed = record.edits.columns()
+    typed = typed_by_row(key, record)
     typed_in = [student for student in typed if any(cell.text for cell in typed[student].values())]
 
     rows = []
@@ -124,6 +140,7 @@ def _work(key: Key, row: str, paper: Paper) -> Work:
         return Work(paper, paper.runs)
     own_numbers = list(numbers_by_version(key, row, paper).values())
     runs = [run for run in paper.runs if run.numbers in own_numbers]
+    # The run with the current key goes last, since the last run counts.
     return Work(paper, sorted(runs, key=lambda run: run.version == key.version))
 
 
@@ -139,7 +156,8 @@ def _oldest_first(works: list[Work]) -> list[Work]:
         return handed_in(work.paper), len(solved), PurePosixPath(work.paper.path).stem
 
     works = sorted(works, key=age)
-    if all(work.paper.label.serial for work in works if work.paper.label.platform != NO_FILE):
+    files = [work.paper for work in works if work.paper.label.platform != NO_FILE]
+    if all(file.label.serial for file in files):  # Canvas gives no dates, so its numbers decide.
         works.sort(key=lambda work: work.paper.label.serial)
     return works
 
@@ -165,7 +183,7 @@ def _delay(paper: Paper, own_due: str, class_due: str) -> str:
     if paper.label.platform in ("Canvas", NO_FILE) or not due:  # Canvas gives a label, and no time.
         if not paper.label.is_late:
             return ""
-        return "yes, by the deadline in Canvas" if own_due else "yes"
+        return "in Canvas; type excused if it met their own deadline" if own_due else "yes"
     minutes = math.ceil((handed_in(paper) - columns.deadline(due)).total_seconds() / 60)
     if minutes <= 0:
         return ""
