@@ -1,10 +1,13 @@
-"""The plan recognizes subjects, times and copies, however the table writes them."""
+"""The plan finds subjects, times and copies by measuring, whatever the columns are called."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import datasets as bundled
 
-from knnlab import study
+from knnlab import datasets, study
 
 DAYS = pd.date_range("2019-01-01", periods=150, freq="7D")
 MONTHS = pd.date_range("1960-01-01", periods=150, freq="MS")
@@ -15,38 +18,51 @@ def noise(rows, columns, seed=0):
     return pd.DataFrame(values, columns=list(columns))
 
 
-def visits(subjects, each, steady="abcd", varying=""):
+def visits(subjects=50, each=6, steady="abcd", varying="", seed=0):
     """The class belongs to the subject, and has nothing to do with the features."""
     who = np.repeat(range(subjects), each)
-    table = noise(subjects, steady).iloc[who].reset_index(drop=True)
-    table += 0.2 * noise(len(who), steady, seed=1)
-    table = table.join(noise(len(who), varying, seed=2))
-    return table.assign(who=[f"w{i}" for i in who], y=np.where(who % 2, "sick", "well"))
+    table = noise(subjects, steady, seed).iloc[who].reset_index(drop=True)
+    table += 0.2 * noise(len(who), steady, seed + 1)
+    table = table.join(noise(len(who), varying, seed + 2))
+    tosses = np.random.default_rng(seed).choice(["sick", "well"], subjects)
+    return table.assign(who=[f"w{i}" for i in who], y=tosses[who])
 
 
-@pytest.mark.parametrize(
-    "when",
-    [
-        *(
-            {"when": DAYS.strftime(f)}
-            for f in ["%d-%m-%y", "%m/%d/%y %H:%M", "%b %d, %y", "%d%b%Y"]
-        ),
-        *({"when": MONTHS.strftime(f)} for f in ["%m/%Y", "%YM%m", "%d.%m.%y", "%b-%y"]),
-        {"when": DAYS.strftime("%G-W%V")},
-        {"when": DAYS.strftime("%Y%m%d").astype(int)},
-        {"when": [f"Q{i % 4 + 1} {1980 + i // 4}" for i in range(150)]},
-        {"when": [*DAYS[:70].strftime("%Y-%m-%d"), *DAYS[70:].strftime("%d/%m/%Y")]},
-        {"Year": DAYS.year, "Month": DAYS.month, "Day": DAYS.day},
-    ],
-)
-def test_the_latest_rows_are_tested_even_in_a_shuffled_table(when):
-    table = noise(150, "aby").assign(**when).sample(frac=1, random_state=0)
-    assert sorted(study.Plan(table, "y").test.index) == list(range(120, 150))
+def walks(seed=0):
+    return noise(400, "abcy", seed).cumsum()
 
 
-def test_a_unit_does_not_hide_the_time():
-    table = noise(50, "aby").assign(**{"time (s)": np.arange(50) / 2})
-    assert study.Plan(table, "y").split == ("time", "time (s)")
+def shuffled(table):
+    return table.sample(frac=1, random_state=0)
+
+
+def number_of(table):
+    return table["who"].str[1:].astype(int)
+
+
+SUBJECTS = {
+    "a name": shuffled,
+    "a number": lambda t: shuffled(t.assign(who=number_of(t))),
+    "the index": lambda t: shuffled(t.set_index("who")),
+    "two levels": lambda t: shuffled(t.assign(n=t.index % 6).set_index(["who", "n"])),
+    "a start": lambda t: shuffled(t.assign(who=t["who"] + "_" + (t.index % 6).astype(str))),
+    "the first row": lambda t: t.assign(who=t["who"].mask(t["who"].duplicated())),
+    "only the label": lambda t: shuffled(t.assign(**noise(len(t), "abcd", 9))),
+}
+
+
+@pytest.mark.parametrize("form", SUBJECTS)
+@pytest.mark.parametrize("seed", [0, 10])
+def test_a_subject_stays_on_one_side_however_it_is_written(form, seed):
+    table = visits(seed=seed)
+    written = SUBJECTS[form](table)
+    if form != "only the label":
+        subject_of = dict(zip(table["a"], table["who"], strict=True))
+    else:
+        subject_of = dict(zip(written["a"], written["who"], strict=True))
+    plan = study.Plan(written, "y")
+    assert not set(plan.test["a"].map(subject_of)) & set(plan.train["a"].map(subject_of))
+    assert "who" not in plan.features
 
 
 @pytest.mark.parametrize("table", [visits(10, 20), visits(40, 5, varying="efghi")])
@@ -55,15 +71,100 @@ def test_few_subjects_or_few_steady_columns_are_still_subjects(table):
     assert not set(plan.test["who"]) & set(plan.train["who"])
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        walks(),
+        walks(1).set_axis(pd.date_range("2024", periods=400, freq="h")),
+        walks(2).assign(clock=pd.date_range("2024", periods=400, freq="min").strftime("%H:%M")),
+        walks(3).assign(Hour=range(400)),
+        shuffled(walks(4).assign(Hour=range(400))),
+        walks(5).assign(Hour=range(400), **noise(400, "abc")),
+    ],
+)
+def test_a_random_walk_is_tested_on_its_last_rows(table):
+    last = table.index.sort_values()[320:]
+    assert study.Plan(table, "y").test.index.tolist() == last.tolist()
+
+
+def test_countries_by_years_are_split_by_country():
+    table = visits(30, 20).drop(columns="y").assign(year=np.tile(range(2000, 2020), 30))
+    table["y"] = np.repeat(noise(30, "y")["y"].to_numpy(), 20) + 0.01 * (table["year"] - 2000)
+    assert study.Plan(table, "y").split == ("subject", "who")
+
+
+@settings(max_examples=12)
+@given(
+    st.sampled_from([visits(20, 5), walks().head(120), noise(60, "abcdy").assign(n=range(60))]),
+    st.permutations(["patient_id", "date", "Year", "code", "row", "Subject", "time", "ID"]),
+)
+def test_renaming_the_columns_changes_neither_the_split_nor_the_features(table, names):
+    new = dict(zip(table, names, strict=False))
+    plan, renamed = study.Plan(table, "y"), study.Plan(table.rename(columns=new), new["y"])
+    assert renamed.test.index.equals(plan.test.index)
+    assert renamed.features == [new[name] for name in plan.features]
+
+
+@pytest.mark.parametrize("name", ["age_patient", "Reynolds number"])
+@pytest.mark.parametrize("highest", [80, 90_000])
+def test_a_good_feature_is_kept_whatever_it_is_called(name, highest):
+    values = np.random.default_rng(0).integers(20, highest, 300)
+    table = noise(300, "aby").assign(**{name: values})
+    plan = study.Plan(table.assign(y=table["y"] + 10 * values / highest), "y")
+    assert (plan.split, plan.ignored) == ("random", [])
+
+
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "diabetes"])
+def test_ordinary_tables_are_split_at_random_and_raise_no_question(name):
+    plan = study.Plan(getattr(bundled, f"load_{name}")(as_frame=True).frame, "target")
+    assert (plan.split, plan.doubts) == ("random", {})
+
+
+def test_the_penguins_are_split_at_random():
+    assert study.Plan(datasets.penguin_table(), "sex").split == "random"
+
+
+def test_both_questions_get_a_score_and_the_cautious_one_leads():
+    result = study.run(study.Plan(study.example_visits(), "recovered"))
+    assert result.score < 0.7 < 0.95 < result.at_random.score
+    assert result.comparison.startswith(f"For a new 'patient_id': {result.score:.1%}. For another")
+
+
+def test_the_measurement_by_hand():
+    """Twins with one class each. The next rows on both sides have the other class."""
+    x = np.repeat(np.arange(20), 2)
+    known, new, _ = study.measure_relatives(x[:, None], x % 2, x)
+    assert known == pytest.approx(0, abs=1e-6)
+    # Guessing is wrong half of the time. At both ends, a fifth of the weight is two steps away.
+    assert new == pytest.approx((18 * 1 + 2 * 0.8) / 20 / 0.5)
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        *(DAYS.strftime(form) for form in ["%d-%m-%y", "%m/%d/%y %H:%M", "%b %d, %y", "%d%b%Y"]),
+        *(MONTHS.strftime(form) for form in ["%m/%Y", "%YM%m", "%d.%m.%y", "%b-%y"]),
+        DAYS.strftime("%G-W%V"),
+        DAYS.strftime("%Y%m%d").astype(int),
+        [f"Q{i % 4 + 1} {1980 + i // 4}" for i in range(150)],
+        [*DAYS[:70].strftime("%Y-%m-%d"), *DAYS[70:].strftime("%d/%m/%Y")],
+    ],
+)
+def test_the_latest_rows_are_tested_even_in_a_shuffled_table(when):
+    table = shuffled(noise(150, "aby").assign(when=when))
+    assert sorted(study.Plan(table, "y").test.index) == list(range(120, 150))
+
+
+def test_a_time_can_be_declared_in_several_columns():
+    table = shuffled(noise(150, "aby").assign(Y=DAYS.year, M=DAYS.month, D=DAYS.day))
+    plan = study.Plan(table, "y", split=("time", "Y", "M", "D"))
+    assert plan.test.index.tolist() == list(range(120, 150))
+
+
 def test_a_category_that_only_sets_the_target_is_a_feature():
-    plan = study.Plan(visits(12, 15, steady="", varying="abc"), "y")
+    plan = study.Plan(visits(12, 15, steady="", varying="abc").pipe(shuffled), "y")
     assert plan.split == "random"
     assert "who" in plan.features
-
-
-def test_a_subjects_number_is_no_feature():
-    table = visits(30, 4).drop(columns="who").assign(patient=np.repeat(range(30), 4))
-    assert study.Plan(table, "y").features == list("abcd")
 
 
 def test_labeled_exports_that_also_differ_in_a_column_stay_on_one_side():
@@ -72,10 +173,3 @@ def test_labeled_exports_that_also_differ_in_a_column_stay_on_one_side():
     table = pd.concat([first.assign(export=1), second.assign(export=2)], ignore_index=True)
     plan = study.Plan(table, "y")
     assert not set(plan.test["b"]) & set(plan.train["b"])
-
-
-@pytest.mark.parametrize(("name", "is_kept"), [("dose", True), ("Obs", False), ("#", False)])
-def test_a_first_column_that_counts_is_ignored_only_if_its_name_agrees(name, is_kept):
-    table = noise(40, "aby")
-    table.insert(0, name, range(1, 41))
-    assert (name in study.Plan(table, "y").features) == is_kept

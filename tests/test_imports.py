@@ -67,7 +67,6 @@ def test_no_import_goes_in_a_circle():
     uses = {
         module: {name if name in paths else name.rpartition(".")[0] for name in imported(path)}
         for module, path in paths.items()
-        if not module.startswith("knnlab.study")
     }
     assert set(TopologicalSorter(uses).static_order()) >= set(uses)
 

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import (
-    GroupKFold,
     KFold,
     LeaveOneGroupOut,
     LeaveOneOut,
@@ -53,9 +52,22 @@ def _splitter(count: int, y: Array, stratify: bool, groups: Array | None) -> Any
     if not 2 <= count <= most:
         raise ValueError(f'cv={count} cannot split {most} {what}. Use 2 to {most}, or "loo".')
     if groups is not None:
-        return GroupKFold(count, shuffle=True, random_state=SEED)
+        return folds_of_piles(deal_groups(groups, count, y if stratify else None))
     can_stratify = stratify and np.bincount(pd.factorize(y)[0]).max() >= count
     return (StratifiedKFold if can_stratify else KFold)(count, shuffle=True, random_state=SEED)
+
+
+def deal_groups(groups: Array, count: int, classes: Array | None = None) -> Array:
+    """Each row's pile. The groups are shuffled and dealt like cards, one class after another."""
+    cards = pd.DataFrame({"group": groups, "class": classes}).drop_duplicates("group")
+    cards = cards.sample(frac=1, random_state=SEED)
+    if classes is not None:
+        cards = cards.sort_values("class", key=lambda each: each.factorize()[0], kind="stable")
+    return pd.Index(cards["group"]).get_indexer(groups) % count
+
+
+def folds_of_piles(piles: Array) -> list[Fold]:
+    return [(np.flatnonzero(piles != p), np.flatnonzero(piles == p)) for p in np.unique(piles)]
 
 
 def _group_codes(groups: Any, row_count: int) -> Array:

@@ -2,6 +2,15 @@
 
 from knnlab.study.example import example_days, example_file, example_visits
 from knnlab.study.plan import Plan
+from knnlab.study.relatives import measure as measure_relatives
 from knnlab.study.result import Result, run
 
-__all__ = ["Plan", "Result", "example_days", "example_file", "example_visits", "run"]
+__all__ = [
+    "Plan",
+    "Result",
+    "example_days",
+    "example_file",
+    "example_visits",
+    "measure_relatives",
+    "run",
+]

@@ -1,4 +1,4 @@
-"""Find the column that tells when each row was gathered, and put the rows in order of time."""
+"""Find the columns that hold dates, and put the rows in order of time."""
 
 import time
 import warnings
@@ -8,17 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from knnlab.study.pitfalls import (
-    CALENDAR,
-    FEW_VALUES,
-    TIME_WORDS,
-    holds_numbers,
-    holds_whole_numbers,
-    noun,
-    words_in_name,
-)
+from knnlab.study.signs import FEW_VALUES, holds_numbers, holds_whole_numbers
 
-BIRTH_WORDS = {"birth", "born", "dob", "birthday", "birthdate", "built"}
 YEAR_FIRST = r"^((?:1[89]|20)\d\d)\D{1,2}(\d\d?)(?:\D{1,2}(\d\d?))?\D?$"  # 2024 Q3, 2024-W07
 # What pandas does not guess. A space stands for any punctuation, and Q3 sorts like March.
 DAYS = ["%m %d ", "%d %m ", "%d %b ", "%b %d ", "%d %B ", "%B %d ", "%d%b"]
@@ -86,48 +77,27 @@ def _read(texts: pd.Series, form: str) -> pd.Series:
     return dates.fillna(_parse(texts[dates.isna()], "ISO8601"))
 
 
-def time_parts(rows: pd.DataFrame, name: Any) -> list[Any]:
-    """The columns that give the time. A month's number needs the year, and a day's needs both."""
-    if name is None:
-        return []
-    if not holds_numbers(rows[name]) or noun(rows[name]) not in CALENDAR:
-        return [name]
-    units = {
-        noun(column): other
-        for other, column in rows.items()
-        if holds_numbers(column) and words_in_name(column)[:-1] == words_in_name(rows[name])[:-1]
-    }
-    larger = CALENDAR[: CALENDAR.index(noun(rows[name]))]
-    return [*(units[unit] for unit in larger if unit in units), name]
+def times(rows: pd.DataFrame, names: list[Any]) -> pd.Series:
+    """Numbers that put the rows in order of time. Several columns are a year, a month and so on."""
+    ranks = []
+    for name in names:
+        values = rows[name] if holds_numbers(rows[name]) else as_dates(rows[name])
+        if values is None:
+            raise ValueError(
+                f"'{name}' holds neither numbers nor dates in one format, so it cannot put the "
+                "rows in order. Write dates as 2024-03-01, or split by another column."
+            )
+        ranks.append(values.rank())
+    return ranks[0] if len(ranks) == 1 else ranks[0].groupby(ranks).ngroup().rank()
 
 
-def times(rows: pd.DataFrame, name: Any) -> pd.Series:
-    """Numbers that put the rows in order of time."""
-    if len(parts := time_parts(rows, name)) > 1:
-        return rows.groupby(parts).ngroup().rank()
-    column = rows[name]
-    if (values := column if holds_numbers(column) else as_dates(column)) is None:
-        raise ValueError(
-            f"'{column.name}' holds neither numbers nor dates in one format, so it cannot put the "
-            "rows in order. Write dates as 2024-03-01, or split by another column."
-        )
-    return values.rank()
-
-
-def find_time(rows: pd.DataFrame) -> Any:
-    """The column that tells when each row was gathered, or None. One that is in order wins."""
+def date_columns(rows: pd.DataFrame) -> list[Any]:
+    """First the one that most likely tells when each row was gathered: one that is in order."""
     found = {}
     for name, column in rows.items():
-        if column.nunique() < FEW_VALUES or BIRTH_WORDS & {*words_in_name(column)}:
-            continue
-        numbered = holds_numbers(column) and noun(column) in TIME_WORDS
-        when = times(rows, name) if numbered else as_dates(column)
-        if when is None or when.isna().mean() > 0.5:
-            continue
-        ranks = when.rank().diff().dropna()
-        in_order = max((ranks >= 0).mean(), (ranks <= 0).mean()) > 0.95
-        # A number called "time" or "year" is as often a duration, or the year a house was built.
-        one_each = noun(column) != "time" and when.is_unique
-        if not numbered or in_order or one_each:
-            found[name] = (not numbered, in_order, when.nunique())
-    return max(found, key=found.__getitem__, default=None)
+        when = as_dates(column)
+        if when is not None and when.nunique() >= FEW_VALUES and when.isna().mean() <= 0.5:
+            steps = when.rank().diff().dropna()
+            is_in_order = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.95
+            found[name] = is_in_order, when.nunique()
+    return sorted(found, key=found.__getitem__, reverse=True)

@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from knnlab.study import pitfalls
+from knnlab.study import signs
 from knnlab.study.wording import listed
 
 NUMBER, CATEGORY, IGNORE = KINDS = ("number", "category", "ignore")
 
 
 def natural_kind(column: pd.Series) -> str:
-    return NUMBER if pitfalls.holds_numbers(column) else CATEGORY
+    return NUMBER if signs.holds_numbers(column) else CATEGORY
 
 
 def check_names(table: pd.DataFrame, names: list[Any]) -> None:
@@ -31,7 +31,7 @@ def guess_kinds(table: pd.DataFrame, target: Any, given: Mapping[Any, str]) -> d
                 f"'{name}' holds text, such as {listed(table[name].dropna().head(1))}, so it "
                 "cannot be a number. Leave only plain numbers in that column of the file."
             )
-    if pitfalls.has_few_whole_values(table[target]):
+    if signs.has_few_whole_values(table[target]):
         kinds[target] = CATEGORY
     kinds |= given
     if kinds[target] == IGNORE:

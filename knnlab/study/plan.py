@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from knnlab.core.table import Array, as_table
-from knnlab.study import checks, dates, gathering, pitfalls, splitting
-from knnlab.study.findings import Finding, Undo
+from knnlab.study import checks, dates, gaps, signs, splitting, ways
+from knnlab.study.choosing import Choice, choose_split
+from knnlab.study.copies import find_copies
+from knnlab.study.findings import Finding, Undo, finding
 from knnlab.study.kinds import CATEGORY, IGNORE, check_names, guess_kinds
-from knnlab.study.splitting import RANDOM, SUBJECT, Split
-from knnlab.study.wording import counted, listed, one_line, wrapped
+from knnlab.study.questions import explain_split
+from knnlab.study.ways import RANDOM, SUBJECT, TIME, Split
+from knnlab.study.wording import counted, listed, wrapped
 
 
 class Plan:
@@ -22,7 +25,7 @@ class Plan:
 
     kinds: maps columns to "number", "category" or "ignore". The target's kind decides between
         regression and classification.
-    split: "random", ("subject", column) or ("time", column).
+    split: "random", ("subject", column) or ("time", column). See `ways.py` for more forms.
     keep_repeats: True if identical rows are separate cases, False to leave the repeats out.
         By default, copies are kept and stay on one side of the split.
     gap_codes: maps columns to the values that stand for a gap there, such as [-999].
@@ -40,44 +43,62 @@ class Plan:
     ) -> None:
         self.signs = getattr(table, "attrs", {}).get("signs", {})  # such as "$", from read_table
         table = pd.DataFrame(as_table(table))
-        self.given, codes = dict(kinds or {}), dict(gap_codes or {})
-        self.table = table.reset_index(drop=True) if table.index.has_duplicates else table
-        self.target, self.findings = target, list[Finding]()
+        self.table, self.target, self.given = table, target, dict(kinds or {})
+        codes = dict(gap_codes or {})
         self.choices: dict[str, Any] = {"kinds": self.given, "gap_codes": codes}
         self.choices |= {"split": split, "keep_repeats": keep_repeats}
-        self.doubts: dict[str, dict[Any, str]] = {}  # other kinds to score, by their headings
         check_names(table, [target, *self.given, *codes])
 
-        rows = checks.without_gap_codes(self, codes)
+        # 1. The rows and columns that can be used at all.
+        rows, self.findings = gaps.without_gap_codes(table, codes, self.given)
         self.kinds = guess_kinds(rows, target, self.given)
         self.has_classes = self.kinds[target] == CATEGORY
-        rows = checks.with_a_target(self, rows)
-        checks.check_target(self, rows[target])
-        unique = checks.check_columns(self, rows.drop_duplicates())
-        described = rows.drop(columns=[target, *unique])
-        copies, differing = gathering.find_copies(described, rows[target])
-        firsts = ~pd.Series(copies).duplicated().to_numpy()
-        self.split = split or gathering.guess_split(
-            described[firsts], rows[target][firsts], self.has_classes
+        rows = self._with_a_target(ways.with_index_and_order(rows))
+        for check in (checks.target, checks.constants, checks.dates, checks.text_ids):
+            self._take(check(self._sketch(rows)))
+        self._take(checks.renamed_classes(self._sketch(rows)))
+
+        # 2. Which rows belong together.
+        described = self._describing_columns(rows)
+        copies, differing = find_copies(rows[described], rows[target], self.has_classes)
+        originals = rows[~pd.Series(copies).duplicated().to_numpy()]
+        choice = (
+            Choice(split) if split else choose_split(originals, described, target, self.has_classes)
         )
-        if keep_repeats is False:
-            rows = self._without_repeats(rows, unique)
+        self.split = choice.split
         if keep_repeats is None:
-            self._explain_copies(copies, differing)
+            self._take(_explain_copies(copies, differing))
         else:
+            rows = rows if keep_repeats else self._without_repeats(rows, described)
             copies = np.arange(len(rows))
-        self.splitter = self._splitter(rows, copies)
-        rows = rows.astype(self._conversions(rows))
-        self.test = rows.loc[self.splitter.test_labels()]
-        self.train = rows.drop(self.test.index)
-        if self.test.empty or not self.splitter.folds(self.train.index):
-            raise ValueError(
-                f"There are too few different rows, subjects or times for split={self.split!r}. "
-                "Add rows, split by another column, or pass split='random', keep_repeats=True."
-            )
-        self._explain_split()
-        checks.check_giveaways(self)
-        checks.check_features(self, rows)
+        self.splitter = self._splitter(self.split, rows, copies)
+        self._random_splitter = self._splitter(RANDOM, rows, copies)
+
+        # 3. The features, and the two sides of the split.
+        self._take(self._columns_of_the_split(rows))
+        self._take(checks.codes(self._sketch(rows)))
+        self._rows = rows.astype(self._conversions(rows))[list(table)]
+        self._divide()
+        if self.split != RANDOM:
+            self.findings.insert(0, explain_split(choice, rows.loc[self.test.index[0]]))
+        self._check_both_sides()
+
+    def _take(self, findings: list[Finding]) -> None:
+        for each in findings:
+            self.findings.append(each)
+            self.kinds |= each.kinds
+
+    def _sketch(self, rows: pd.DataFrame) -> checks.Sketch:
+        return checks.Sketch(rows[list(self.table)], self.target, dict(self.kinds), self.given)
+
+    @property
+    def doubts(self) -> dict[str, dict[Any, str]]:
+        """Other kinds to score, by their headings."""
+        doubts = {}
+        for kinds in (each.doubt for each in self.findings if each.doubt):
+            word = "Without" if IGNORE in kinds.values() else "With"
+            doubts[f"{word} {listed(kinds)}"] = kinds
+        return doubts
 
     @property
     def features(self) -> list[Any]:
@@ -108,78 +129,108 @@ class Plan:
     def with_kinds(self, kinds: dict[Any, str]) -> "Plan":
         """The very same training and test rows, with other columns in use."""
         other = copy(self)
-        other.kinds, other.doubts = self.kinds | kinds, {}
+        other.kinds, other.findings = self.kinds | kinds, []
         other.choices = merged(self.choices, {"kinds": kinds})
         return other
 
-    def find(self, topic: str, columns: list[Any], text: str, undo: Undo | None = None) -> None:
-        self.findings.append(finding := Finding(topic, columns, text))
-        finding.undo = undo
+    def at_random(self) -> "Plan":
+        """The very same columns, with the rows split at random."""
+        other = self.with_kinds({name: self.kinds[name] for name in self.ignored})
+        other.split, other.splitter = RANDOM, self._random_splitter
+        other._divide()
+        return other
 
-    def _without_repeats(self, rows: pd.DataFrame, ids: list[Any]) -> pd.DataFrame:
-        repeats = rows.drop(columns=ids).duplicated()
-        checks.require_rows(self, len(rows) - repeats.sum())
+    def _with_a_target(self, rows: pd.DataFrame) -> pd.DataFrame:
+        if rows.index.has_duplicates:
+            rows = rows.reset_index(drop=True)
+        if count := rows[self.target].isna().sum():
+            text = f"Left out {counted(count)} with no '{self.target}'. To use one, fill it in."
+            self._take([finding("no target", [], text)])
+        return rows.dropna(subset=[self.target])
+
+    def _describing_columns(self, rows: pd.DataFrame) -> list[Any]:
+        """The features, less those that count the rows. A copy has another number there."""
+        distinct = rows[list(self.table)].drop_duplicates()
+        names = [name for name in self.features if not signs.counts_the_rows(distinct[name])]
+        return names or self.features
+
+    def _without_repeats(self, rows: pd.DataFrame, described: list[Any]) -> pd.DataFrame:
+        repeats = rows[[*described, self.target]].duplicated()
+        checks.require_rows(len(rows) - repeats.sum(), self.target)
         if repeats.any():
             text = f"Left out {counted(repeats.sum(), 'repeated row')}."
-            self.find("copies", [], text, Undo("Keep them", {"keep_repeats": None}))
+            self._take([finding("copies", [], text, Undo("Keep them", {"keep_repeats": None}))])
         return rows[~repeats]
 
-    def _explain_copies(self, copies: Array, differing: list[Any]) -> None:
-        if repeats := len(copies) - len(set(copies)):
-            apart = f", apart from {listed(differing)}" if differing else ""
-            text = (
-                f"Found {counted(repeats)} with the features of an earlier row{apart}. A copy "
-                "would give a test row its answer, so such rows stay on one side of the split."
-            )
-            self.find("copies", [], text, Undo("Treat as separate cases", {"keep_repeats": True}))
-
-    def _splitter(self, rows: pd.DataFrame, copies: Array) -> splitting.AtRandom:
+    def _splitter(self, split: Split, rows: pd.DataFrame, copies: Array) -> splitting.AtRandom:
         y = rows[self.target]
-        match self.split:
+        match split:
             case "random" if len(set(copies)) == len(copies):
                 return splitting.AtRandom(y, self.has_classes)
             case "random":
                 return splitting.InGroups(y, self.has_classes, copies)
-            case ("subject", name):
+            case ("subject", name) | ("subject", name, ways.FILLED | int()):
                 check_names(rows, [name])
-                return splitting.InGroups(y, self.has_classes, splitting.joined(copies, rows[name]))
-            case ("time", name):
-                check_names(rows, [name])
-                return splitting.ByTime(y, self.has_classes, dates.times(rows, name), copies)
+                subjects = ways.groups_of(rows, tuple(split), y, self.has_classes)
+                return splitting.InGroups(y, self.has_classes, splitting.joined(copies, subjects))
+            case ("time", name, *finer):
+                check_names(rows, [name, *finer])
+                when = dates.times(rows, [name, *finer])
+                return splitting.ByTime(y, self.has_classes, when, copies)
         raise ValueError(
-            f"split={self.split!r} is unknown. Use 'random', ('subject', name) or ('time', name)."
+            f"split={split!r} is unknown. Use 'random', ('subject', name) or ('time', name)."
         )
 
-    def _explain_split(self) -> None:
-        if isinstance(self.split, str):
-            return
-        (way, name), undo = self.split, Undo("Split at random", {"split": RANDOM})
-        if way == SUBJECT:
-            text = (
-                f"Rows with the same '{name}' stay on one side of the split and of each fold, "
-                "so the score is for new subjects."
+    def _columns_of_the_split(self, rows: pd.DataFrame) -> list[Finding]:
+        """Set aside the subjects' labels, and the row numbers unless they are the time."""
+        sketch = self._sketch(rows)
+        times = list(self.split[1:]) if self.split[0] == TIME else []
+        found = checks.row_numbers(sketch, times)
+        if self.split[0] == SUBJECT and ways.is_a_label(rows[self.split[1]]):
+            why = "it names the subject, and no test row shares it with a training row."
+            found += checks.set_aside(sketch, "split", [self.split[1]], why)
+        return found
+
+    def _divide(self) -> None:
+        test = self._rows.loc[self.splitter.test_labels()]
+        train = self._rows.drop(test.index)
+        if test.empty or not self.splitter.folds(train.index):
+            raise ValueError(
+                f"There are too few different rows, subjects or times for split={self.split!r}. "
+                "Add rows, split by another column, or pass split='random', keep_repeats=True."
             )
-        else:
-            parts = dates.time_parts(self.table, name)
-            start = "-".join(one_line(self.test[part].iloc[0]) for part in parts)
-            text = (
-                f"The test rows are the latest by {listed(parts)}, from {start} on, and each fold "
-                "is predicted from earlier rows, so the score is for the future."
-            )
-        self.find("split", [name], text, undo)
-        self.findings.insert(0, self.findings.pop())
-        is_label = self.kinds[name] == CATEGORY or gathering.names_people(self.table[name])
-        if name in self.features and is_label:
-            checks.set_aside(self, "split", [name], "no test row shares it with a training row.")
+        self.stand_ins = gaps.stand_ins(train[self.features], train[self.target], self.has_classes)
+        self.train = gaps.filled(train, self.stand_ins)
+        self.test = gaps.filled(test, self.stand_ins)
+
+    def _check_both_sides(self) -> None:
+        train, test = self.train, self.test
+        if self.has_classes:
+            self._take(checks.tested_classes(train[self.target], test[self.target]))
+        self._take(gaps.explain_stand_ins(self.stand_ins))
+        self._take(checks.giveaways(self._sketch(train)))
+        self._take(checks.weak_features(self._sketch(gaps.filled(self._rows, self.stand_ins))))
+        self._take(checks.twins(train[self.features], test[self.features]))
 
     def _conversions(self, rows: pd.DataFrame) -> dict[Any, str]:
         """The estimators go by a column's type, so the type must match the kind."""
         categories = [name for name in self.features if self.kinds[name] == CATEGORY]
-        types = {name: "category" for name in categories if rows[name].dtype.kind not in "OUb"}
+        types = {name: "category" for name in categories if rows[name].dtype.kind != "b"}
         y = rows[self.target]
         if self.has_classes and y.dtype.kind not in "OUbi":
-            types[self.target] = "int64" if pitfalls.holds_whole_numbers(y) else "str"
+            types[self.target] = "int64" if signs.holds_whole_numbers(y) else "str"
         return types
+
+
+def _explain_copies(copies: Array, differing: list[Any]) -> list[Finding]:
+    repeats = len(copies) - len(set(copies))
+    apart = f", apart from {listed(differing)}" if differing else ""
+    text = (
+        f"Found {counted(repeats)} with the features of an earlier row{apart}. A copy "
+        "would give a test row its answer, so such rows stay on one side of the split."
+    )
+    undo = Undo("Treat as separate cases", {"keep_repeats": True})
+    return [finding("copies", [], text, undo)] if repeats else []
 
 
 def merged(choices: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from knnlab.datasets.reading.numbers import readings
+from knnlab.study.gaps import BLANK, filled
 from knnlab.study.kinds import NUMBER
-from knnlab.study.pitfalls import holds_numbers
 from knnlab.study.plan import Plan
+from knnlab.study.signs import holds_numbers
 from knnlab.study.wording import listed, one_line
 
 Row: TypeAlias = Mapping[Any, Any] | pd.Series
@@ -17,7 +18,7 @@ Row: TypeAlias = Mapping[Any, Any] | pd.Series
 def as_query(plan: Plan, row: Row) -> pd.DataFrame:
     if absent := [name for name in plan.features if name not in row]:
         raise ValueError(f"The row lacks {listed(absent)}. Give each a value, or None for a gap.")
-    return pd.DataFrame([{name: row[name] for name in plan.features}])
+    return filled(pd.DataFrame([{name: row[name] for name in plan.features}]), plan.stand_ins)
 
 
 def write_row(plan: Plan, row: Row) -> str:
@@ -44,7 +45,7 @@ def read_row(plan: Plan, text: str) -> dict[Any, Any]:
 def _value(plan: Plan, name: Any, text: str) -> Any:
     if text in ("", "?"):
         return None
-    if not holds_numbers(plan.table[name]):
+    if not holds_numbers(plan.table[name]) or plan.stand_ins.get(name) == BLANK:
         known = plan.train[name].dropna().unique()
         return next((value for value in known if one_line(value) == text), text)
     # Only the sign that the file had will do: in Excel, 5% is stored as 0.05.

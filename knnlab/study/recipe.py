@@ -1,16 +1,14 @@
 """Write a study out as code. The user's text enters it only through `repr`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from knnlab.study.findings import written
-
-if TYPE_CHECKING:
-    from knnlab.study.result import Result
+from knnlab.study.plan import Plan
 
 
-def recipe(result: "Result", source: str) -> str:
+def recipe(plan: Plan, settings: dict[str, Any], source: str) -> str:
     """One function, so that its variables leave those of the notebook alone."""
-    plan, estimator = result.plan, type(result.model).__name__
+    estimator = "KNNClassifier" if plan.has_classes else "KNNRegressor"
     choices = {name: value for name, value in plan.choices.items() if value not in (None, {})}
     keywords = written(choices | {"split": plan.split})
     score = (
@@ -23,7 +21,7 @@ def recipe(result: "Result", source: str) -> str:
 
 def score_on_test_rows(table):
     plan = study.Plan(table, {plan.target!r}, {keywords})
-    model = {estimator}({written(result.settings)})
+    model = {estimator}({written(settings)})
     model.fit(plan.train[plan.features], plan.train[plan.target])
     predicted, actual = model.predict(plan.test[plan.features]), plan.test[plan.target]
     return {score}

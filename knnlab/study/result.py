@@ -10,9 +10,11 @@ from knnlab.core.table import Array
 from knnlab.shares import percent
 from knnlab.study.plan import Plan
 from knnlab.study.queries import Row, as_query
+from knnlab.study.questions import two_questions
 from knnlab.study.recipe import reading, recipe
 from knnlab.study.settings import Progress, model_for, rows_to_search, try_settings
 from knnlab.study.splitting import ByTime
+from knnlab.study.ways import RANDOM
 from knnlab.study.wording import counted, rounded, wrapped
 
 TEST_BLOCK = 1000  # rows predicted between two reports of progress
@@ -30,15 +32,19 @@ def run(plan: Plan, progress: Progress = lambda share, text: None) -> "Result":
     """
     others = {heading: plan.with_kinds(kinds) for heading, kinds in plan.doubts.items()}
     others = {heading: other for heading, other in others.items() if other.features}
+    # Where the plan itself chose to keep relatives apart, the other question may be the user's.
+    more = [plan.at_random()] if plan.choices["split"] is None and plan.split != RANDOM else []
+    plans = [plan, *others.values(), *more]
     results: list[Result] = []
 
     def report(share: float, text: str) -> None:
-        progress((len(results) + share) / (1 + len(others)), text)
+        progress((len(results) + share) / len(plans), text)
 
-    for each in [plan, *others.values()]:
+    for each in plans:
         results.append(tested(each, report))
     progress(1, "Done")
     result = results[0]
+    result.at_random = results.pop() if more else None
     result.alternatives = dict(zip(others, results[1:], strict=True))
     result.runs_seen = _count_runs(plan, results)
     return result
@@ -93,6 +99,7 @@ class Result:
         self.score, self.baseline = self._score(predicted), self._score(self.guesses[self.rule])
         self.validation_score = float(self.as_score(tried["error"].iloc[0]))
         self.alternatives: dict[str, Result] = {}
+        self.at_random: Result | None = None  # the same study with a random split
         self.runs_seen = 1
 
     def as_score(self, error: Any) -> Any:
@@ -125,10 +132,19 @@ class Result:
         cases = len(sums)
         variance = (sums**2).sum() / rows**2 * cases / max(cases - 1, 1)  # of the mean error
         if self.plan.has_classes:
-            worth = mean * (1 - mean) / variance if variance else cases  # in independent rows
+            # In independent rows. Errors that never vary cannot show that, but the classes can.
+            worth = mean * (1 - mean) / variance if variance else self._runs_of_one_class()
             return wilson(self.score, float(np.clip(worth, cases, rows)))
         margin = stdtrit(cases - 1, 0.975) * variance**0.5 if cases > 1 else np.inf
         return float(max(mean - margin, 0) ** 0.5), float((mean + margin) ** 0.5)
+
+    def _runs_of_one_class(self) -> int:
+        """Within a subject or a stretch of time, rows of one class in a row count as one."""
+        cases = self.plan.splitter.cases(self.actual.index)
+        order = np.argsort(cases, kind="stable")
+        classes = pd.factorize(self.actual)[0]
+        starts_a_run = (np.diff(cases[order]) != 0) | (np.diff(classes[order]) != 0)
+        return 1 + int(starts_a_run.sum())
 
     @property
     def score_name(self) -> str:
@@ -166,7 +182,20 @@ class Result:
 
     @property
     def comparison(self) -> str:
-        """The scores with and without the columns in doubt, in words."""
+        """The scores for the other question, and with or without the columns in doubt."""
+        return " ".join(filter(None, [self._both_questions(), self._both_choices()]))
+
+    def _both_questions(self) -> str:
+        if self.at_random is None:
+            return ""
+        new, known = two_questions(tuple(self.plan.split))
+        return (
+            f"For {new}: {self.shown(self.score)}. "
+            f"For {known}: {self.shown(self.at_random.score)}. "
+            "Report the first, unless the second is how you will use the model."
+        )
+
+    def _both_choices(self) -> str:
         if not self.alternatives:
             return ""
         scores = " ".join(
@@ -200,7 +229,7 @@ class Result:
     def code(self, file: str | None = None, **keywords: Any) -> str:
         """Python that gives the same score, from `read_table(file, **keywords)` or from `table`."""
         source = "table" if file is None else reading(repr(str(file)), keywords)
-        return recipe(self, source)
+        return recipe(self.plan, self.settings, source)
 
 
 def wilson(share: float, count: float) -> tuple[float, float]:

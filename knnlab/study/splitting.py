@@ -1,18 +1,14 @@
 """Split rows into training and test rows, and into folds, in the way that they were gathered."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from knnlab.core.folds import Fold, deal_groups, folds_of_piles
 from knnlab.core.table import Array
 
 TEST_SHARE, FOLDS, SEED = 0.2, 5, 0
-RANDOM, SUBJECT, TIME = "random", "subject", "time"
-Split = str | tuple[str, Any]  # "random", or one of the other two with its column
-Fold = tuple[Array, Array]  # the positions of the training rows, and of the validation rows
 
 
 class AtRandom:
@@ -42,20 +38,15 @@ class InGroups(AtRandom):
         self.groups = pd.Series(groups, y.index)
 
     def _deal(self, labels: pd.Index) -> Array:
-        """Shuffle the groups, and deal them to five piles like cards, class by class."""
-        rows = pd.DataFrame({"group": self.groups[labels], "y": self.y[labels]})
-        cards = rows.drop_duplicates("group").sample(frac=1, random_state=SEED)
-        if self.has_classes:
-            cards = cards.sort_values("y", key=lambda y: y.factorize()[0], kind="stable")
-        return pd.Index(cards["group"]).get_indexer(rows["group"]) % FOLDS
+        classes = self.y[labels].to_numpy() if self.has_classes else None
+        return deal_groups(self.groups[labels].to_numpy(), FOLDS, classes)
 
     def test_labels(self) -> pd.Index:
         return self.y.index[self._deal(self.y.index) == FOLDS - 1]
 
     def folds(self, labels: pd.Index) -> list[Fold]:
         piles = self._deal(labels)
-        used = np.unique(piles).tolist() if piles.any() else []
-        return [(np.flatnonzero(piles != p), np.flatnonzero(piles == p)) for p in used]
+        return folds_of_piles(piles) if piles.any() else []
 
     def cases(self, labels: pd.Index) -> Array:
         return self.groups[labels].to_numpy()
@@ -87,15 +78,13 @@ class ByTime(AtRandom):
         return self._stretches(labels, FOLDS)
 
 
-def joined(groups: Array, subjects: pd.Series) -> Array:
+def joined(groups: Array, subjects: Array) -> Array:
     """Groups in which rows are together if they share a group or a subject."""
     count = len(groups)
     positions = pd.Series(range(count))
     by_group, by_subject = (
-        positions.groupby(labels).transform("first").to_numpy()
-        for labels in (groups, pd.factorize(subjects)[0])
+        positions.groupby(labels).transform("first").to_numpy() for labels in (groups, subjects)
     )
-    by_subject = np.where(subjects.isna(), by_group, by_subject)
     links = coo_array((np.ones(count), (by_group, by_subject)), (count, count))
     together = connected_components(links)[1][by_group]
     # Rows that are alike by chance can chain many subjects into one group.

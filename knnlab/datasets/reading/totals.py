@@ -25,8 +25,10 @@ def refuse_totals(frame: pd.DataFrame, rows: list[Row], keep: Collection[int]) -
     found = {i for i in (0, -1) if _is_exact_sum(numbers, i, (gaps[i] & (gaps.sum(0) == 1)).any())}
     for _, column in texts.items():
         for label in filter(IS_SUMMARY.fullmatch, map(str, {*column.head(1), *column.tail(3)})):
-            if (column == label).sum() == 1:  # "Average" in several rows is a category.
-                found.add((column == label).argmax())
+            at = (column == label).argmax()
+            is_alone = (column == label).sum() == 1  # "Average" in several rows is a category.
+            if is_alone and (MENTIONS_SUM.search(label) or _is_in_the_middle(numbers, at)):
+                found.add(at)
         labels = filter(MENTIONS_SUM.search, column.dropna().unique())
         if (marked := column.isin(list(labels)).to_numpy()).any():
             adding = pd.Series(_add_up(numbers, marked), np.flatnonzero(marked))
@@ -46,6 +48,18 @@ def _is_exact_sum(numbers: np.ndarray, at: int, lacks_label: bool) -> bool:
     sums = np.isclose(others.sum(0), row, atol=0) & (addends > 2) & (abs(row) > abs(others).max(0))
     proven = lacks_label or sums.sum() > 1 or addends[sums].sum() >= BEYOND_CHANCE
     return bool(proven and 2 * sums.sum() > np.isfinite(row).sum())
+
+
+def _is_in_the_middle(numbers: np.ndarray, at: int) -> bool:
+    """Whether most of a row's numbers are the mean or the median of the other rows, or of some."""
+    row, others = numbers[at], pd.DataFrame(numbers).drop(index=at)
+    # Another summary row may stand beside it, so try without each end of the table too.
+    parts = [others, others[1:], others[:-1], others[:-2]]
+    middles = [middle for part in parts for middle in (part.mean(), part.median())]
+    matches = [
+        np.isclose(row, middle, rtol=ROUNDING) | (row == middle.round()) for middle in middles
+    ]
+    return any(2 * match.sum() > np.isfinite(row).sum() for match in matches)
 
 
 def _add_up(numbers: np.ndarray, marked: np.ndarray) -> list[bool]:

@@ -12,7 +12,7 @@ from knnlab.explorers.workbench import parts
 from knnlab.study.findings import Finding
 from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, guess_kinds
 from knnlab.study.plan import Plan, merged
-from knnlab.study.splitting import RANDOM, SUBJECT, TIME
+from knnlab.study.ways import RANDOM, SUBJECT, TIME
 
 BUTTONS = {NUMBER: "Make number", CATEGORY: "Make category", IGNORE: "Ignore"}
 WAYS = {"at random": RANDOM, "by subject": SUBJECT, "by time": TIME}

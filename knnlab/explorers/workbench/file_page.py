@@ -128,7 +128,7 @@ class FilePage:
     def code(self, result: study.Result) -> str:
         """The code that gives a result's score, starting from this file."""
         if self.source is None:
-            return recipe(result, reading("study.example_file()", self.used))
+            return recipe(result.plan, result.settings, reading("study.example_file()", self.used))
         return result.code(self.name, **self.used)
 
     def code_page(self, result: study.Result) -> str:
