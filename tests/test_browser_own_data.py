@@ -44,7 +44,7 @@ def test_a_messy_file_is_taken_to_an_explained_prediction(lesson, tmp_path):
     cell.get_by_label("Target").select_option(value="5. art")
     expect(cell).to_contain_text("Ignored 'nr'")
     cell.get_by_role("button", name="Run", exact=True).click()
-    expect(cell.get_by_role("status")).to_contain_text("on 29 rows")
+    expect(cell.get_by_role("status")).to_contain_text("on 30 rows")
 
     cell.get_by_role("tab", name="4 Explain").click()
     cell.locator("textarea:visible").fill("<b>größe</b>: 6,9\n$x_1$: 3\nc: 6\nd: 2.3")
@@ -56,7 +56,7 @@ def test_a_messy_file_is_taken_to_an_explained_prediction(lesson, tmp_path):
     )
     (explorer,) = [c for c in lesson.save()["cells"] if "own_data()" in "".join(c["source"])]
     kept = str(explorer["outputs"])
-    assert "on 29 rows" in kept and "def score_on_test_rows" in kept and "blüten.csv" in kept
+    assert "on 30 rows" in kept and "def score_on_test_rows" in kept and "blüten.csv" in kept
     assert "laid eggs" not in kept and "widget-view" not in kept
 
 

@@ -111,6 +111,11 @@ def _content(source: Any, encoding: str) -> bytes | str:
         path = Path(source).expanduser()
         if path.is_dir():
             raise ValueError(f"{str(path)!r} is a folder. Give the path of a file in it.")
+        if not path.exists():
+            raise FileNotFoundError(
+                f"There is no file {str(path)!r}. Put it in the folder {path.absolute().parent}, "
+                "on the computer that runs this code, or give the complete path to where it is."
+            )
         with path.open("rb") as file:
             source = file.read(MAX_BYTES + 1)
     elif hasattr(source, "read"):

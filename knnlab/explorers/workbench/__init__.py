@@ -38,6 +38,17 @@ def own_data(
     return Workbench(source, target, keywords)
 
 
+def _choice(result: study.Result) -> str:
+    """Which settings won. A weight for each column would fill the page, so step 5 lists those."""
+    weights = result.settings["feature_weights"]
+    if not isinstance(weights, dict):
+        return result.choice
+    text = result.choice.replace(f"feature_weights={weights!r}", "a weight for each column")
+    if unused := [name for name, weight in weights.items() if weight == 0]:
+        text += f" The weight is 0 for {listed(unused)}."
+    return f"{text} The code in step 5 lists all weights."
+
+
 class Workbench(Explorer):
     """The usual frame is the third tab. Its Reset leaves the file and the columns alone."""
 
@@ -108,7 +119,7 @@ class Workbench(Explorer):
         if self.result is None:
             return NOT_RUN
         self.ax.add_artist(pictures.Pasted(self._pixels))
-        said = [self.result.verdict, self.result.comparison, self.result.choice]
+        said = [self.result.verdict, self.result.comparison, _choice(self.result)]
         return " ".join(filter(None, said))
 
     def saved_words(self) -> str:

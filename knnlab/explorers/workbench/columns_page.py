@@ -12,10 +12,17 @@ from knnlab.explorers.workbench import parts
 from knnlab.study.findings import Finding
 from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, guess_kinds
 from knnlab.study.plan import Plan, merged
-from knnlab.study.ways import RANDOM, SUBJECT, TIME
+from knnlab.study.ways import FILLED, MOST_PARTS, ORDER, RANDOM, SUBJECT, TIME, with_index_and_order
 
 BUTTONS = {NUMBER: "Make number", CATEGORY: "Make category", IGNORE: "Ignore"}
 WAYS = {"at random": RANDOM, "by subject": SUBJECT, "by time": TIME}
+# How a column names a subject, and what `split` then holds after the column.
+NAMED_BY: dict[str, tuple[Any, ...]] = {
+    "the whole value": (),
+    "the value, filled down": (FILLED,),
+    "the first part": (1,),
+    **{f"the first {count} parts": (count,) for count in range(2, MOST_PARTS + 1)},
+}
 KEEP_REPEATS = {"keep copies together": None, "separate cases": True, "leave out": False}
 SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones
 
@@ -23,6 +30,12 @@ SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones
 def _label(table: pd.DataFrame, name: Any, longest: int) -> str:
     """Numbered, since a menu cannot tell two entries with the same label apart."""
     return f"{table.columns.get_loc(name) + 1}. {parts.short(name, longest)}"
+
+
+def _split_options(table: pd.DataFrame) -> list[tuple[str, Any]]:
+    """A split can go by a column, by a level of the index, or by the order of the rows."""
+    wide = with_index_and_order(table)
+    return [(_label(wide, name, 60), name) for name in wide.columns.tolist()]
 
 
 class ColumnsPage:
@@ -36,6 +49,8 @@ class ColumnsPage:
         self.target = controls.choice("Target", ["none"])
         self.way = controls.choice("Split", WAYS)
         self.split_column = controls.choice("Split column", ["none"])
+        self.named_by = controls.choice("Subject is", list(NAMED_BY))
+        self.named_by.tooltip = "A part is a run of letters or of digits. S01_3 has three parts."
         self.target.layout.width = self.split_column.layout.width = "270px"
         self.repeats = controls.choice("Repeated rows", list(KEEP_REPEATS))
         self.list = widgets.SelectMultiple(rows=9, layout={"width": "635px"})
@@ -52,10 +67,11 @@ class ColumnsPage:
         self.repeats.observe(self._on_repeats, "index")
         for menu in (self.way, self.split_column):
             menu.observe(self._on_split, "index")
+        self.named_by.observe(self._on_named_by, "index")
         self.settings = widgets.VBox(
             [
                 parts.bar(self.target, self.repeats),
-                parts.bar(self.way, self.split_column),
+                parts.bar(self.way, self.split_column, self.named_by),
                 parts.bar(self.list, widgets.VBox([*self.buttons.values(), self.forget])),
             ]
         )
@@ -66,16 +82,22 @@ class ColumnsPage:
         """Start on a table. Choices carry over only to one with the very same columns."""
         self.table = table
         self.settings.layout.display = "none" if table is None else None
-        if table is None or table.columns.tolist() == [name for _, name in self.target.options]:
+        if table is None or self._has_the_same_columns(table):
             self.choose()
             return
         self._is_busy = True
         options = [(_label(table, name, 60), name) for name in table.columns.tolist()]
-        self.target.options = self.split_column.options = options
+        self.target.options = options
+        self.split_column.options = _split_options(table)
         if options:
             self.target.index, self.split_column.index, self.list.index = len(options) - 1, 0, ()
         self._is_busy = False
         self.start_over()
+
+    def _has_the_same_columns(self, table: pd.DataFrame) -> bool:
+        targets = [name for _, name in self.target.options]
+        splits = list(self.split_column.options)
+        return table.columns.tolist() == targets and _split_options(table) == splits
 
     def start_over(self) -> None:
         self.choices = {}
@@ -96,6 +118,9 @@ class ColumnsPage:
     def _on_split(self, _: Any) -> None:
         way = self.way.value
         self.choose(split=way if way == RANDOM else (way, self.split_column.value))
+
+    def _on_named_by(self, _: Any) -> None:
+        self.choose(split=(SUBJECT, self.split_column.value, *NAMED_BY[self.named_by.value]))
 
     def choose(self, **changes: Any) -> None:
         """Make a new plan, with these keywords on top of the earlier ones."""
@@ -127,10 +152,16 @@ class ColumnsPage:
     def _show_choices(self) -> None:
         self.repeats.index = list(KEEP_REPEATS.values()).index(self.choices.get("keep_repeats"))
         split = self.plan.split if self.plan else self.choices.get("split", RANDOM)
+        has_named_subjects = False
         if isinstance(split, str):
             self.way.value = RANDOM
         else:
-            self.way.value, self.split_column.value = split
+            way, name, *how = split
+            self.way.value, self.split_column.value = way, name
+            has_named_subjects = way == SUBJECT and name != ORDER
+            if has_named_subjects:
+                self.named_by.index = list(NAMED_BY.values()).index(tuple(how))
+        self.named_by.layout.display = None if has_named_subjects else "none"
         self.split_column.layout.display = "none" if split == RANDOM else None
 
     def _list_columns(self) -> None:

@@ -129,7 +129,21 @@ class FilePage:
         """The code that gives a result's score, starting from this file."""
         if self.source is None:
             return recipe(result.plan, result.settings, reading("study.example_file()", self.used))
-        return result.code(self.name, **self.used)
+        return self._where_the_file_must_be() + result.code(self.name, **self.used)
+
+    def _where_the_file_must_be(self) -> str:
+        """A comment, so that the advice is copied along with the code."""
+        if self.name is None:
+            return "# In the last line, replace table with the name of your DataFrame.\n"
+        if isinstance(self.source, bytes):
+            return (
+                f"# First put the file {self.name!r} in the same folder as this notebook.\n"
+                "# An upload is not saved. You can also write the file's path in the last line.\n"
+            )
+        return (
+            f"# The file must be at {self.name!r}, on the computer that runs this notebook.\n"
+            "# A path that is not complete starts in the notebook's folder.\n"
+        )
 
     def code_page(self, result: study.Result) -> str:
         advice = "Paste this into a cell to get the same test score."

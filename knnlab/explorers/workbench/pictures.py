@@ -14,6 +14,7 @@ from knnlab.plots.charts import bar_lengths, bar_rows
 from knnlab.plots.picture import DPI, Picture
 from knnlab.plots.style import MUTED, color
 from knnlab.study import Result
+from knnlab.study.ways import ORDER, TIME
 
 SIZE, TALLEST = (780, 350), 620
 
@@ -24,15 +25,29 @@ def scores(result: Result) -> Axes:
     details, bars = plots.panels(2, size=(SIZE[0], height), width_ratios=[5, 2])
     draw = plots.confusion if result.plan.has_classes else plots.residuals
     draw(result.actual, result.predicted, details)
-    named = {"baseline": result.baseline, "kNN": result.score}
+    named = {"baseline": result.baseline, **_knn_scores(result)}
     named |= {short(heading, 28): other.score for heading, other in result.alternatives.items()}
     lengths = list(named.values())
     colors = [MUTED, color(0), *[color(1)] * (len(named) - 2)]
-    bar_rows(bars, list(named), 1.15 * max(lengths), result.score_name)
+    bar_rows(bars, list(named), 1.4 * max(lengths), result.score_name)
     bar_lengths(bars, lengths, colors, [result.shown(score) for score in lengths])
     bars.set_xticks([])
     bars.set_box_aspect(0.25 * len(named))
     return details
+
+
+def _knn_scores(result: Result) -> dict[str, float]:
+    """Where there are two questions, the cautious one comes first."""
+    if result.at_random is None:
+        return {"kNN": result.score}
+    way, name, *_ = tuple(result.plan.split)
+    if way == TIME:
+        new, known = "later rows", "rows in between"
+    elif name == ORDER:
+        new, known = "a new part", "a known part"
+    else:
+        new, known = "a new subject", "a known subject"
+    return {f"kNN, {new}": result.score, f"kNN, {known}": result.at_random.score}
 
 
 def search(result: Result) -> Axes:
