@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import re
 from functools import cache
 
 import nbformat
@@ -27,6 +28,13 @@ def members(number, kind=Task):
     """A lesson's exercises, or its questions, by name."""
     module = importlib.import_module(f"knnlab.exercises.lesson{number}")
     return {name: value for name, value in vars(module).items() if isinstance(value, kind)}
+
+
+def in_notebook(number, kind=Task):
+    """The members that the notebook uses. The others stay for the copies that learners keep."""
+    code = "\n".join(cell.source for cell in cells(number) if cell.cell_type == "code")
+    used = set(re.findall(r"\bex\.(\w+)", code))
+    return {name: value for name, value in members(number, kind).items() if name in used}
 
 
 def assert_judged(exercise, *, correct, wrong):

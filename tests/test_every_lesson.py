@@ -5,13 +5,14 @@ import re
 from pathlib import Path
 
 import numpy as np
-from lesson_tools import NUMBERS, cells, each_lesson, members, run_cells, tagged
+from lesson_tools import NUMBERS, cells, each_lesson, in_notebook, members, run_cells, tagged
 
 from knnlab.exercises.checker import Calculation, Exercise
 from knnlab.exercises.question import ModelAnswer, Question
 from knnlab.stills import WIDGET_VIEW
 
 SEEDS = range(1, 6)
+ONLY_IN_STORED_COPIES = {"14": {"giveaway", "later_days"}}
 
 
 def as_answer(exercise, function):
@@ -60,7 +61,7 @@ def test_calculations_can_have_other_numbers(number):
 
 @each_lesson
 def test_each_exercise_has_a_blank_answer_cell_and_help(number):
-    exercises, answers = members(number), tagged(number, "answer")
+    exercises, answers = in_notebook(number), tagged(number, "answer")
     assert len(answers) == len(exercises) >= (1 if number == "00" else 3)
     helps = [cell.source for cell in tagged(number, "help")]
     for name, exercise in exercises.items():
@@ -70,6 +71,12 @@ def test_each_exercise_has_a_blank_answer_cell_and_help(number):
         assert {f"# ex.{name}.hint()", f"# ex.{name}.solution()"} <= set(helps)
         if isinstance(exercise, Calculation):
             assert any(cell.source == f"ex.{name}.ask()" for cell in cells(number)), name
+
+
+@each_lesson
+def test_no_exercise_is_left_out_by_accident(number):
+    left_out = members(number).keys() - in_notebook(number).keys()
+    assert left_out == ONLY_IN_STORED_COPIES.get(number, set())
 
 
 @each_lesson
@@ -112,7 +119,7 @@ def test_stored_outputs_show_pictures_with_alt_text_and_no_dead_widgets(number):
 @each_lesson
 def test_the_lesson_runs_with_its_solutions_pasted_in(number):
     sources = [cell.source for cell in cells(number) if cell.cell_type == "code"]
-    for name, exercise in members(number).items():
+    for name, exercise in in_notebook(number).items():
         check = f"ex.{name}.check({exercise.name})"
         pasted = exercise.solution().text.split("```")[1].removeprefix("python")
         assert ("def " in pasted) == isinstance(exercise, Exercise), name

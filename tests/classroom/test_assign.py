@@ -10,7 +10,7 @@ import nbformat
 import openpyxl
 import pytest
 from classroom_tools import knnlab, read, snapshot
-from lesson_tools import NUMBERS, each_lesson, members
+from lesson_tools import NUMBERS, each_lesson, in_notebook
 
 from knnlab.classroom.assigning.key import Key
 from knnlab.classroom.assigning.roster import read_roster
@@ -38,7 +38,7 @@ def test_handout_keeps_explorers_and_checks_but_no_answers(course, number):
     text = "\n".join(cell.source for cell in notebook.cells)
     assert "explorers." in text
     assert f"worth {lesson.points} point" in text
-    for name, task in members(number).items():
+    for name, task in in_notebook(number).items():
         assert f"ex.{name}.check({task.name})" in text and f"ex.{name}.hint()" in text
         assert key.items[f"{number} {task.name}"].points == task.points
     assert not re.search(r"\w\.solution\(|show_source\(|model answer|\.ipynb\)", text)
@@ -59,7 +59,8 @@ def test_students_see_their_own_numbers_and_are_graded_on_them(course, number):
     (packed,) = re.findall(r'Assignment\("(.+)"\)', "".join(cell["source"] for cell in cells))
     (version,) = json.loads(zlib.decompress(base64.b64decode(packed)))["versions"]
     shown = {lesson.item(name).exercise: ast.literal_eval(text) for name, text in version.items()}
-    varied = {name: task for name, task in members(number, Calculation).items() if task.vary}
+    calculations = in_notebook(number, Calculation)
+    varied = {name: task for name, task in calculations.items() if task.vary}
     assert shown.keys() == varied.keys()
     for name, task in varied.items():
         drawn = task.varied(key.draw("bob", number, name))

@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,13 @@ from lesson_tools import assert_judged
 
 from knnlab import explorers, plots, read_table, study
 from knnlab.exercises import lesson14 as ex
+from knnlab.explorers.workbench import pictures
 from knnlab.explorers.workbench.parts import examples
 from knnlab.study import result as result_module
 
 pytestmark = pytest.mark.filterwarnings("ignore::knnlab.datasets.reading.TableNote")
 
+FILLED_DOWN = "the value, filled down"
 CSV = "<b>;$x_1$;鹤\n" + "".join(
     f"{i % 7 + 1},250;<i>{i % 3};$c_{i % 5 > 1}^$\n" for i in range(40)
 )
@@ -46,6 +49,78 @@ def test_claims_about_the_practice_file():
         assert ex.one_column_accuracy(list(plan.train[name]), list(plan.train["sex"])) == 1
     assert set(plan.train["island code"]) == {1, 2, 3}
     assert (len(plan.test), round(100 / len(plan.test), 1)) == (72, 1.4)
+    assert "90.3%" in study.run(plan).verdict
+
+
+def test_the_four_patients_by_hand():
+    weights = np.array([60, 61, 66, 67, 80, 81, 86, 87])
+    patients = np.repeat(["Ann", "Ben", "Eva", "Tom"], 2)
+    recovered = patients != "Eva"
+    distances = abs(weights[:, None] - weights)
+    for is_hidden, nearest_weights, wrong in [
+        (np.eye(8, dtype=bool), [61, 60, 67, 66, 81, 80, 87, 86], 0),
+        (patients[:, None] == patients, [66, 66, 61, 61, 86, 86, 81, 81], 4),
+    ]:
+        nearest = np.where(is_hidden, np.inf, distances).argmin(axis=1)
+        assert weights[nearest].tolist() == nearest_weights
+        assert (recovered[nearest] != recovered).sum() == wrong
+
+
+def test_both_questions_are_shown_with_the_cautious_one_first():
+    explorer = explorers.own_data(study.example_visits())
+    explorer.run()
+    result = explorer.result
+    assert (result.score, result.at_random.score) == (pytest.approx(0.5, abs=0.12), 1)
+    assert explorer.caption.index("For a new") < explorer.caption.index("For another row")
+    bars = pictures.scores(result).figure.axes[1]
+    labels = [label.get_text() for label in bars.get_yticklabels()]
+    assert labels == ["baseline", "kNN, a new subject", "kNN, a known subject"]
+
+
+def test_a_weight_for_each_column_is_put_into_words():
+    table = pd.DataFrame(np.random.default_rng(0).random((150, 8)))
+    table["y"] = 10 * table[0]
+    explorer = explorers.own_data(table)
+    explorer.run()
+    assert isinstance(explorer.result.settings["feature_weights"], dict)
+    assert "a weight for each column" in explorer.caption and "{" not in explorer.caption
+    assert not explorer.set(view="the search for settings").error
+    assert "mean of" in text(explorer.explanation.message)
+    run_its_code(explorer, table=table)
+
+
+def test_every_form_of_split_is_shown_in_the_menus():
+    visits = study.example_visits()
+    ids = visits["patient_id"]
+    samples = [f"S{patient:03}_{row % 6}" for row, patient in enumerate(ids)]
+    for table, name, named_by in [
+        (visits.set_index("patient_id"), "patient_id", "the whole value"),
+        (visits.assign(patient_id=samples), "patient_id", "the first 2 parts"),
+        (visits.assign(patient_id=ids.mask(ids.duplicated())), "patient_id", FILLED_DOWN),
+    ]:
+        columns = explorers.own_data(table).columns
+        assert (columns.split_column.value, columns.named_by.value) == (name, named_by)
+    columns.split_column.value = "(row order)"
+    assert columns.plan.split == ("subject", "(row order)")
+    columns.way.label = "by time"
+    assert columns.plan.split == ("time", "(row order)")
+    columns.way.label = "by subject"
+    columns.split_column.value = "patient_id"
+    columns.named_by.value = FILLED_DOWN
+    assert columns.plan.split == ("subject", "patient_id", "filled down")
+
+
+def test_the_code_and_its_error_say_where_an_upload_must_be(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    content = study.example_days().head(60).to_csv(index=False).encode()
+    explorer = explorers.own_data(study.example_days().head(60))
+    explorer.file.open("days.csv", content)
+    explorer.run()
+    assert "# First put the file 'days.csv' in the same folder" in explorer.saved_words()
+    with pytest.raises(FileNotFoundError, match=re.escape(str(Path.cwd()))):
+        run_its_code(explorer)
+    (tmp_path / "days.csv").write_bytes(content)
+    run_its_code(explorer)
 
 
 def test_the_honest_splits_find_nothing_to_predict():
