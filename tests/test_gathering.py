@@ -56,11 +56,9 @@ SUBJECTS = {
 def test_a_subject_stays_on_one_side_however_it_is_written(form, seed):
     table = visits(seed=seed)
     written = SUBJECTS[form](table)
-    if form != "only the label":
-        subject_of = dict(zip(table["a"], table["who"], strict=True))
-    else:
-        subject_of = dict(zip(written["a"], written["who"], strict=True))
     plan = study.Plan(written, "y")
+    source = written if form == "only the label" else table  # That form has new numbers in a.
+    subject_of = dict(zip(source["a"], source["who"], strict=True))
     assert not set(plan.test["a"].map(subject_of)) & set(plan.train["a"].map(subject_of))
     assert "who" not in plan.features
 
@@ -173,3 +171,10 @@ def test_labeled_exports_that_also_differ_in_a_column_stay_on_one_side():
     table = pd.concat([first.assign(export=1), second.assign(export=2)], ignore_index=True)
     plan = study.Plan(table, "y")
     assert not set(plan.test["b"]) & set(plan.train["b"])
+
+
+def test_whole_numbers_that_name_the_subject_are_a_feature_only_for_a_known_subject():
+    table = visits()
+    plan = study.Plan(table.assign(who=pd.factorize(table["who"])[0]), "y")
+    assert plan.split == ("subject", "who")
+    assert ("who" in plan.features, "who" in plan.at_random().features) == (False, True)

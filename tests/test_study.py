@@ -116,10 +116,10 @@ def test_any_other_far_value_stays_and_is_asked_about(others, far, name):
 
 def test_useless_categories_do_not_spoil_a_regression():
     table = cases(600, y=lambda t: 2 * t["a"] + t["b"] ** 2)
-    clean = study.run(study.Plan(table, "y")).score
-    useless = np.random.default_rng(1).choice(list("pqrs"), (600, 6))
-    result = study.run(study.Plan(table.join(pd.DataFrame(useless).add_prefix("c")), "y"))
-    assert result.score < 1.1 * clean
+    useless = pd.DataFrame(np.random.default_rng(1).choice(list("pqrs"), (600, 6))).add_prefix("c")
+    result = study.run(study.Plan(table.join(useless), "y"))
+    weights = result.settings["feature_weights"]
+    assert [name for name in weights if weights[name] > 0] == ["a", "b"]
 
 
 @pytest.mark.parametrize("answers", [list("pqr"), [1.5, 2.5, 4.0]])

@@ -12,7 +12,7 @@ from knnlab.study import checks, dates, gaps, signs, splitting, ways
 from knnlab.study.choosing import Choice, choose_split
 from knnlab.study.copies import find_copies
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.kinds import CATEGORY, IGNORE, check_names, guess_kinds
+from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, check_names, guess_kinds
 from knnlab.study.questions import explain_split
 from knnlab.study.ways import RANDOM, SUBJECT, TIME, Split
 from knnlab.study.wording import counted, listed, wrapped
@@ -75,7 +75,10 @@ class Plan:
         self._random_splitter = self._splitter(RANDOM, rows, copies)
 
         # 3. The features, and the two sides of the split.
+        numbers = [name for name in self.features if self.kinds[name] == NUMBER]
         self._take(self._columns_of_the_split(rows))
+        labels = self.split[1:2] if self.split[0] == SUBJECT else []
+        self._numbers_as_labels = [name for name in numbers if name in labels]
         self._take(checks.codes(self._sketch(rows)))
         self._rows = rows.astype(self._conversions(rows))[list(table)]
         self._divide()
@@ -134,8 +137,10 @@ class Plan:
         return other
 
     def at_random(self) -> "Plan":
-        """The very same columns, with the rows split at random."""
-        other = self.with_kinds({name: self.kinds[name] for name in self.ignored})
+        """The same plan, with the rows split at random."""
+        kinds = {name: self.kinds[name] for name in self.ignored}
+        # Whole numbers that were taken for a subject's label may be a real feature after all.
+        other = self.with_kinds(kinds | dict.fromkeys(self._numbers_as_labels, NUMBER))
         other.split, other.splitter = RANDOM, self._random_splitter
         other._divide()
         return other

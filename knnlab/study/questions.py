@@ -12,12 +12,13 @@ from knnlab.study.wording import listed, one_line
 
 def two_questions(split: tuple[Any, ...]) -> tuple[str, str]:
     """What this split's score is for, and what that of a random split would be for."""
-    way, name, *_ = split
+    way, name, *how = split
     if way == TIME:
         return "a later row", "a row from between known ones"
     if name == ORDER:
         return "a row from a new part of the file", "a row from a known part"
-    return f"a new '{name}'", f"another row of a known '{name}'"
+    subject = "subject" if how else f"'{name}'"
+    return f"a new {subject}", f"another row of a known {subject}"
 
 
 def explain_split(choice: Choice, first_test_row: pd.Series) -> Finding:
