@@ -77,8 +77,8 @@ class Plan:
         # 3. The features, and the two sides of the split.
         numbers = [name for name in self.features if self.kinds[name] == NUMBER]
         self._take(self._columns_of_the_split(rows))
-        labels = self.split[1:2] if self.split[0] == SUBJECT else []
-        self._numbers_as_labels = [name for name in numbers if name in labels]
+        label = self.split[1] if self.split[0] == SUBJECT else None
+        self._numbers_as_labels = [name for name in numbers if name == label]
         self._take(checks.codes(self._sketch(rows)))
         self._rows = rows.astype(self._conversions(rows))[list(table)]
         self._divide()

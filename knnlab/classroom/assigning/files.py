@@ -7,17 +7,15 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import ParseError, fromstring
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from zipfile import BadZipFile
 from zlib import crc32
 
 from python_calamine import CalamineError, load_workbook
 
 LARGEST_TABLE = 50_000_000  # bytes
-PERCENT_FORMATS = ("9", "10")  # the numbers that Excel gives to its formats 0% and 0.00%
 
 
 def digest(*parts: Any) -> str:
@@ -75,13 +73,13 @@ def _rows(path: Path, headings: Collection[str]) -> list[list[str]]:
         return list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         raise ValueError(f"{path} has a quote that is not closed. Correct it.") from None
-    except (UnicodeError, CalamineError, BadZipFile, ParseError, KeyError):
+    except (UnicodeError, CalamineError, BadZipFile, KeyError):
         raise ValueError(f"{path} cannot be read as a table. Save it as 'CSV UTF-8'.") from None
 
 
 def _workbook_rows(content: bytes) -> list[list[str]]:
     page = load_workbook(io.BytesIO(content)).get_sheet_by_index(0, load_merged_cells=False)
-    percents = set(_percent_cells(content))
+    percents = _percent_cells(content) if content.startswith(b"PK") else set()
     return [
         [_cell_text(value, (row, column) in percents) for column, value in enumerate(values, 1)]
         for row, values in enumerate(page.to_python(skip_empty_area=False), 1)
@@ -95,54 +93,13 @@ def _cell_text(value: object, is_percent: bool) -> str:
     return f"{100 * value:.15g}%" if is_percent else f"{value:.15g}"
 
 
-def _percent_cells(content: bytes) -> Iterator[tuple[int, int]]:
-    """The row and column of each. Calamine gives no formats, so they are read from the XML."""
-    if not is_zipfile(io.BytesIO(content)):
-        return
-    with ZipFile(io.BytesIO(content)) as book:
-        if "xl/styles.xml" not in book.namelist():
-            return
-        styles = _percent_styles(book)
-        page = fromstring(book.read(_first_page(book)))
-    row = 0
-    for line in page.iterfind("{*}sheetData/{*}row"):
-        # A row or a cell without an address follows the one before it.
-        row = int(line.get("r", row + 1))
-        column = 0
-        for cell in line.iterfind("{*}c"):
-            column = _column_number(cell.get("r", "")) or column + 1
-            if int(cell.get("s", 0)) in styles:
-                yield row, column
+def _percent_cells(content: bytes) -> set[tuple[int, int]]:
+    """The row and column of each, in an .xlsx file. Calamine gives no formats."""
+    import openpyxl  # Slow to import, and most tables are text.
 
-
-def _percent_styles(book: ZipFile) -> set[int]:
-    """A cell names a style by its number, and the style names a format."""
-    styles = fromstring(book.read("xl/styles.xml"))
-    formats = set(PERCENT_FORMATS)
-    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
-        # A sign in quotes or after a backslash is only shown, and does not scale the number.
-        code = re.sub(r'"[^"]*"|\\.', "", custom.attrib["formatCode"])
-        if "%" in code:
-            formats.add(custom.attrib["numFmtId"])
-    used = [style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf")]
-    return {number for number, name in enumerate(used) if name in formats}
-
-
-def _first_page(book: ZipFile) -> str:
-    """Its file need not be sheet1.xml, since pages can be moved."""
-    pages = fromstring(book.read("xl/workbook.xml")).findall("{*}sheets/{*}sheet")
-    link = next(value for name, value in pages[0].items() if name.endswith("}id"))
-    links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
-    targets = {one.attrib["Id"]: one.attrib["Target"] for one in links}
-    return "xl/" + targets[link].removeprefix("/").removeprefix("xl/")
-
-
-def _column_number(address: str) -> int:
-    """The cell B7 is in column 2, and AA7 is in column 27."""
-    number = 0
-    for letter in address.rstrip("0123456789"):
-        number = 26 * number + ord(letter) - ord("A") + 1
-    return number
+    page = openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets[0]
+    cells = (cell for row in page.iter_rows() for cell in row if cell.value is not None)
+    return {(cell.row, cell.column) for cell in cells if cell.number_format.endswith("%")}
 
 
 def file_name(text: str) -> str:
