@@ -46,6 +46,9 @@ SUBJECTS = {
     "the index": lambda t: shuffled(t.set_index("who")),
     "two levels": lambda t: shuffled(t.assign(n=t.index % 6).set_index(["who", "n"])),
     "a start": lambda t: shuffled(t.assign(who=t["who"] + "_" + (t.index % 6).astype(str))),
+    "a path": lambda t: shuffled(t.assign(who=[f"x/20/y/z/{w}_{n}.png" for n, w in t.who.items()])),
+    "an end": lambda t: shuffled(t.assign(who=[f"visit{n % 6}_{w}" for n, w in t.who.items()])),
+    "empty texts": lambda t: t.assign(who=t["who"].mask(t["who"].duplicated(), "")),
     "the first row": lambda t: t.assign(who=t["who"].mask(t["who"].duplicated())),
     "only the label": lambda t: shuffled(t.assign(**noise(len(t), "abcd", 9))),
 }
@@ -173,8 +176,42 @@ def test_labeled_exports_that_also_differ_in_a_column_stay_on_one_side():
     assert not set(plan.test["b"]) & set(plan.train["b"])
 
 
-def test_whole_numbers_that_name_the_subject_are_a_feature_only_for_a_known_subject():
+@pytest.mark.parametrize("kind", [int, str])
+def test_a_label_is_a_feature_only_for_a_known_subject(kind):
     table = visits()
-    plan = study.Plan(table.assign(who=pd.factorize(table["who"])[0]), "y")
+    plan = study.Plan(table.assign(who=pd.factorize(table["who"])[0].astype(kind)), "y")
     assert plan.split == ("subject", "who")
     assert ("who" in plan.features, "who" in plan.at_random().features) == (False, True)
+
+
+def test_a_name_with_too_few_parts_counts_whole():
+    table = visits()
+    plan = study.Plan(table, "y", split=("subject", "who", 4))
+    assert not set(plan.test["who"]) & set(plan.train["who"])
+    with pytest.raises(ValueError, match="Use 1 for the first"):
+        study.Plan(table, "y", split=("subject", "who", 0))
+
+
+def test_relatives_are_found_in_the_last_columns_of_a_wide_table():
+    random = np.random.default_rng(0)
+    who = np.repeat(range(40), 5)
+    X = np.hstack([random.random((200, 50)), random.random((40, 50))[who]])
+    assert study.measure_relatives(X, random.integers(2, size=40)[who], who).is_clear
+
+
+def test_a_column_cannot_take_the_name_of_the_order():
+    with pytest.raises(ValueError, match="Rename the column"):
+        study.Plan(visits().rename(columns={"a": "(row order)"}), "y")
+
+
+@pytest.mark.parametrize("step", [1, 0.25, 10])
+def test_a_clock_is_found_in_shuffled_rows(step):
+    walks = np.random.default_rng(0).normal(size=(400, 5)).cumsum(axis=0)
+    table = pd.DataFrame(walks, columns=list("abcdy")).assign(t=np.arange(400) * step)
+    assert study.Plan(shuffled(table), "y").split == ("time", "t")
+
+
+def test_natural_repeats_get_a_score_of_their_own():
+    table = pd.DataFrame(np.random.default_rng(0).random((400, 5)) < 0.5).add_prefix("q")
+    result = study.run(study.Plan(table.assign(y=table.sum(axis=1) > 2), "y"))
+    assert "For a row that may repeat a known one: 100.0%" in result.comparison

@@ -431,3 +431,29 @@ def test_a_typed_row_may_have_the_signs_that_the_file_had():
     assert queries.read_row(plan, typed) == {"price": 1085, "tax": 5, "n": 2}
     with pytest.raises(ValueError, match="'n' needs a number"):
         queries.read_row(plan, typed + "%")
+
+
+@pytest.mark.parametrize("codes", [-9, [-9, -8]])
+def test_only_the_gap_codes_that_occur_are_reported(codes):
+    table = cases(a=lambda t: t["a"].mask(t.index < 3, -9))
+    plan = study.Plan(table, "y", gap_codes={"a": codes})
+    assert said(plan, "gap codes").startswith("Read -9 in 'a' as a gap in 3 rows")
+
+
+def test_capitals_do_not_change_what_a_name_says():
+    table = cases(**{"Visits Per Site": np.arange(100) * 7 % 30})
+    assert study.Plan(table, "y").kinds["Visits Per Site"] == "number"
+
+
+@pytest.mark.parametrize(
+    "classes", [[True, False], [0, 1], [1, "a"], pd.interval_range(0, 2).tolist()]
+)
+def test_classes_of_any_type_may_have_gaps(classes):
+    y = pd.Series([*classes, None] * 30, dtype=object)
+    table = pd.DataFrame({"a": np.tile([0, 50, 25], 30) + np.arange(90) / 100, "y": y})
+    assert study.run(study.Plan(table, "y", {"y": "category"}, split="random")).score == 1
+
+
+def test_a_column_of_lists_is_named():
+    with pytest.raises(ValueError, match="'tags' holds lists"):
+        study.Plan(cases(tags=[[1, 2]] * 100), "y")

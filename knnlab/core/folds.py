@@ -59,11 +59,13 @@ def _splitter(count: int, y: Array, stratify: bool, groups: Array | None) -> Any
 
 def deal_groups(groups: Array, count: int, classes: Array | None = None) -> Array:
     """Each row's pile. The groups are shuffled and dealt like cards, one class after another."""
+    # A group counts as the class of its first row.
     cards = pd.DataFrame({"group": groups, "class": classes}).drop_duplicates("group")
     cards = cards.sample(frac=1, random_state=SEED)
     if classes is not None:
         cards = cards.sort_values("class", key=lambda each: each.factorize()[0], kind="stable")
-    return pd.Index(cards["group"]).get_indexer(groups) % count
+    place_in_deck = pd.Index(cards["group"]).get_indexer(groups)
+    return place_in_deck % count
 
 
 def folds_of_piles(piles: Array) -> list[Fold]:

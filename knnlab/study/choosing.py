@@ -32,10 +32,11 @@ def choose_split(rows: pd.DataFrame, features: list[Any], target: Any, has_class
     by_subject = _best_subject(rows, [n for n in others if n not in dates], X, y, has_classes)
     by_order = _best_order(rows, dates, X, y, has_classes)
     if by_subject and by_order:
-        # A stretch holds whole subjects, so it hides as much. It must hide clearly more.
-        hidden_by_subject = by_subject.measurement.without_relatives
-        if by_order.measurement.without_relatives > CLEARLY_WORSE * hidden_by_subject:
-            return by_order if by_order.measurement.is_clear else by_subject
+        # A stretch holds whole subjects, so its error is as large. It must be clearly larger.
+        subject_error = by_subject.measurement.without_relatives
+        order_error = by_order.measurement.without_relatives
+        if by_order.measurement.is_clear and order_error > CLEARLY_WORSE * subject_error:
+            return by_order
     return by_subject or by_order or Choice(RANDOM)
 
 
@@ -83,9 +84,7 @@ def _best_order(
     rows: pd.DataFrame, dates: list[Any], X: pd.DataFrame, y: pd.Series, has_classes: bool
 ) -> Choice | None:
     """A real date always means a split by time. Any other order must show that it matters."""
-    counters = [
-        name for name in rows if name != y.name and signs.holds_each_number_once(rows[name])
-    ]
+    counters = [name for name in rows if name != y.name and signs.has_even_steps(rows[name])]
     for name in dict.fromkeys([*dates[:1], *counters, ORDER]):
         when = times(rows, [name])
         in_order = when.argsort().to_numpy()

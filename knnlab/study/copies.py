@@ -26,7 +26,9 @@ def find_copies(X: pd.DataFrame, y: pd.Series, has_classes: bool) -> tuple[Array
     enough = _repeats(whole) + max(FEWEST_WITH_RELATIVES, len(X) / 20)
     differing = sorted((n for n in repeats if repeats[n] >= enough), key=lambda n: -repeats[n])
 
-    for apart in [*([name] for name in differing[:COLUMNS_TRIED]), []]:
+    tries = [[name] for name in differing[:COLUMNS_TRIED]]
+    tries.append([])  # Last, look for exact copies.
+    for apart in tries:
         labels = pd.factorize(whole - sum(cells[name] for name in apart))[0]
         compared = X.drop(columns=apart)
         if is_worth_measuring(labels) and measure(compared, y, labels, has_classes).is_clear:

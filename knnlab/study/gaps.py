@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from knnlab.core.table import Array
 from knnlab.study import signs
@@ -26,7 +27,8 @@ def without_gap_codes(
     for name, column in table.items():
         doubtful: list[float] = []
         if name in given:
-            codes, why = list(given[name]), "as you asked"
+            asked: Any = given[name] if is_list_like(given[name]) else [given[name]]
+            codes, why = [code for code in asked if (column == code).any()], "as you asked"
         elif natural_kind(column) == kinds.get(name, NUMBER) == NUMBER:
             far = far_values(column)
             codes = [value for value in far if _is_surely_a_code(value, column, far)]
@@ -65,10 +67,12 @@ def _is_all_nines(value: float) -> bool:
 
 def far_values(column: pd.Series) -> list[float]:
     """Values that recur far outside all the others. A row of nines need not recur."""
-    counts = column.value_counts().sort_index()
+    counts = column[~column.isin([np.inf, -np.inf])].value_counts().sort_index()
     values = counts.index.to_numpy(float)
-    for low, high in product((2, 1, 0), repeat=2):  # how many to try at each end
-        ends = [*range(low), *range(-high, 0)]
+    for low_count, high_count in product((2, 1, 0), repeat=2):
+        lowest = list(range(low_count))
+        highest = list(range(-high_count, 0))  # counted from the end
+        ends = lowest + highest
         if not ends or len(values) - len(ends) < 3:
             continue
         others = np.delete(values, ends)

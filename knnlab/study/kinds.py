@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_hashable
 
 from knnlab.study import signs
 from knnlab.study.wording import listed
@@ -18,6 +19,12 @@ def natural_kind(column: pd.Series) -> str:
 def check_names(table: pd.DataFrame, names: list[Any]) -> None:
     if unknown := [name for name in names if name not in table.columns.tolist()]:
         raise ValueError(f"There is no column {listed(unknown)}. There are {listed(table, 30)}.")
+
+
+def check_cells(table: pd.DataFrame) -> None:
+    for name, column in table.items():
+        if column.dtype == object and not all(map(is_hashable, column)):
+            raise ValueError(f"'{name}' holds lists or the like. Put one value in each cell.")
 
 
 def guess_kinds(table: pd.DataFrame, target: Any, given: Mapping[Any, str]) -> dict[Any, str]:

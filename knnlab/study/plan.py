@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from knnlab.core.table import Array, as_table
 from knnlab.study import checks, dates, gaps, signs, splitting, ways
 from knnlab.study.choosing import Choice, choose_split
 from knnlab.study.copies import find_copies
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, check_names, guess_kinds
+from knnlab.study.kinds import CATEGORY, IGNORE, check_cells, check_names, guess_kinds
 from knnlab.study.questions import explain_split
 from knnlab.study.ways import RANDOM, SUBJECT, TIME, Split
 from knnlab.study.wording import counted, listed, wrapped
@@ -48,6 +49,7 @@ class Plan:
         self.choices: dict[str, Any] = {"kinds": self.given, "gap_codes": codes}
         self.choices |= {"split": split, "keep_repeats": keep_repeats}
         check_names(table, [target, *self.given, *codes])
+        check_cells(table)
 
         # 1. The rows and columns that can be used at all.
         rows, self.findings = gaps.without_gap_codes(table, codes, self.given)
@@ -72,13 +74,14 @@ class Plan:
             rows = rows if keep_repeats else self._without_repeats(rows, described)
             copies = np.arange(len(rows))
         self.splitter = self._splitter(self.split, rows, copies)
-        self._random_splitter = self._splitter(RANDOM, rows, copies)
+        # The other question gives up the split if there is one, and otherwise the copies.
+        still_together = np.arange(len(rows)) if self.split == RANDOM else copies
+        self._random_splitter = self._splitter(RANDOM, rows, still_together)
 
         # 3. The features, and the two sides of the split.
-        numbers = [name for name in self.features if self.kinds[name] == NUMBER]
+        labels = ways.columns_for(SUBJECT, self.split)
+        self._kinds_of_labels = {name: self.kinds[name] for name in self.features if name in labels}
         self._take(self._columns_of_the_split(rows))
-        label = self.split[1] if self.split[0] == SUBJECT else None
-        self._numbers_as_labels = [name for name in numbers if name == label]
         self._take(checks.codes(self._sketch(rows)))
         self._rows = rows.astype(self._conversions(rows))[list(table)]
         self._divide()
@@ -136,11 +139,19 @@ class Plan:
         other.choices = merged(self.choices, {"kinds": kinds})
         return other
 
+    @property
+    def has_two_questions(self) -> bool:
+        """Where the plan itself keeps relatives apart, the other question may be the user's."""
+        is_plain = type(self.splitter) is splitting.AtRandom
+        return self.choices["split"] is None and not is_plain
+
     def at_random(self) -> "Plan":
         """The same plan, with the rows split at random."""
         kinds = {name: self.kinds[name] for name in self.ignored}
-        # Whole numbers that were taken for a subject's label may be a real feature after all.
-        other = self.with_kinds(kinds | dict.fromkeys(self._numbers_as_labels, NUMBER))
+        # For a known subject, its label is a fair feature. So a false alarm costs nothing.
+        other = self.with_kinds(kinds | self._kinds_of_labels)
+        if self.split == RANDOM:
+            other.choices["keep_repeats"] = True
         other.split, other.splitter = RANDOM, self._random_splitter
         other._divide()
         return other
@@ -189,11 +200,11 @@ class Plan:
     def _columns_of_the_split(self, rows: pd.DataFrame) -> list[Finding]:
         """Set aside the subjects' labels, and the row numbers unless they are the time."""
         sketch = self._sketch(rows)
-        times = list(self.split[1:]) if self.split[0] == TIME else []
-        found = checks.row_numbers(sketch, times)
-        if self.split[0] == SUBJECT and ways.is_a_label(rows[self.split[1]]):
+        found = checks.row_numbers(sketch, ways.columns_for(TIME, self.split))
+        subjects = ways.columns_for(SUBJECT, self.split)
+        if labels := [name for name in subjects if ways.is_a_label(rows[name])]:
             why = "it names the subject, and no test row shares it with a training row."
-            found += checks.set_aside(sketch, "split", [self.split[1]], why)
+            found += checks.set_aside(sketch, "split", labels, why)
         return found
 
     def _divide(self) -> None:
@@ -222,8 +233,12 @@ class Plan:
         categories = [name for name in self.features if self.kinds[name] == CATEGORY]
         types = {name: "category" for name in categories if rows[name].dtype.kind != "b"}
         y = rows[self.target]
-        if self.has_classes and y.dtype.kind not in "OUbi":
-            types[self.target] = "int64" if signs.holds_whole_numbers(y) else "str"
+        if self.has_classes and infer_dtype(y.astype(object)) != "string":
+            values = y.astype(object).infer_objects()
+            if values.dtype.kind == "b":
+                types[self.target] = "bool"
+            else:
+                types[self.target] = "int64" if signs.holds_whole_numbers(values) else "str"
         return types
 
 

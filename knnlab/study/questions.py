@@ -6,12 +6,14 @@ import pandas as pd
 
 from knnlab.study.choosing import Choice
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.ways import FILLED, ORDER, RANDOM, TIME
+from knnlab.study.ways import FILLED, ORDER, RANDOM, TIME, Split
 from knnlab.study.wording import listed, one_line
 
 
-def two_questions(split: tuple[Any, ...]) -> tuple[str, str]:
+def two_questions(split: Split) -> tuple[str, str]:
     """What this split's score is for, and what that of a random split would be for."""
+    if isinstance(split, str):  # At random, with copies on one side.
+        return "a row unlike all known ones", "a row that may repeat a known one"
     way, name, *how = split
     if way == TIME:
         return "a later row", "a row from between known ones"
@@ -46,4 +48,6 @@ def _relatives(name: Any, how: list[Any]) -> str:
         return "Rows that stand near each other in the file"
     if how == [FILLED]:
         return f"A row with a value in '{name}', and the rows below it that have none,"
-    return f"Rows whose '{name}' starts in the same way" if how else f"Rows with the same '{name}'"
+    if how:
+        return f"Rows whose '{name}' {'starts' if how[0] > 0 else 'ends'} in the same way"
+    return f"Rows with the same '{name}'"

@@ -4,6 +4,7 @@ Predict each row twice: once from all other rows, and once from the rows outside
 If the second error is clearly larger, the score depends on the relatives.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,15 +62,19 @@ def measure(X: Any, y: Any, groups: Any, has_classes: bool = True) -> Measuremen
     if len(asked) < FEWEST_WITH_RELATIVES or len(sample) < sizes.max() + K:
         return NOTHING_FOUND
 
-    distances, rows = _nearest(table.iloc[sample, :MOST_COLUMNS], asked, sizes.max() + K)
-    is_another_row = rows != asked[:, None]
-    is_stranger = codes[rows] != codes[asked, None]
-    errors = [
-        _errors(target[sample], asked, rows, _weights(distances, is_allowed), has_classes)
-        for is_allowed in (is_another_row, is_stranger)
-    ]
-    standard_error = np.std(errors[1] - errors[0]) / len(asked) ** 0.5
-    return Measurement(float(errors[0].mean()), float(errors[1].mean()), float(standard_error))
+    step = math.ceil(table.shape[1] / MOST_COLUMNS)
+    distances, rows = _nearest(table.iloc[sample, ::step], asked, sizes.max() + K)
+
+    def errors_with(is_allowed: Array) -> Array:
+        weights = _weights(distances, is_allowed)
+        return _errors(target[sample], asked, rows, weights, has_classes)
+
+    with_relatives = errors_with(rows != asked[:, None])
+    without_relatives = errors_with(codes[rows] != codes[asked, None])
+    standard_error = np.std(without_relatives - with_relatives) / len(asked) ** 0.5
+    return Measurement(
+        float(with_relatives.mean()), float(without_relatives.mean()), float(standard_error)
+    )
 
 
 def group_codes(labels: pd.Series) -> Array:

@@ -14,7 +14,6 @@ from knnlab.study.questions import two_questions
 from knnlab.study.recipe import reading, recipe
 from knnlab.study.settings import Progress, model_for, rows_to_search, try_settings
 from knnlab.study.splitting import ByTime
-from knnlab.study.ways import RANDOM
 from knnlab.study.wording import counted, rounded, wrapped
 
 TEST_BLOCK = 1000  # rows predicted between two reports of progress
@@ -32,8 +31,7 @@ def run(plan: Plan, progress: Progress = lambda share, text: None) -> "Result":
     """
     others = {heading: plan.with_kinds(kinds) for heading, kinds in plan.doubts.items()}
     others = {heading: other for heading, other in others.items() if other.features}
-    # Where the plan itself chose to keep relatives apart, the other question may be the user's.
-    more = [plan.at_random()] if plan.choices["split"] is None and plan.split != RANDOM else []
+    more = [plan.at_random()] if plan.has_two_questions else []
     plans = [plan, *others.values(), *more]
     results: list[Result] = []
 
@@ -188,7 +186,7 @@ class Result:
     def _both_questions(self) -> str:
         if self.at_random is None:
             return ""
-        new, known = two_questions(tuple(self.plan.split))
+        new, known = two_questions(self.plan.split)
         return (
             f"For {new}: {self.shown(self.score)}. "
             f"For {known}: {self.shown(self.at_random.score)}. "

@@ -10,6 +10,7 @@ from knnlab.core.table import Array
 # The only use of a column's name: it may say that whole numbers are codes.
 CODE_WORDS = {"code", "zip", "zipcode", "postcode", "type", "category", "group", "region", "site"}
 FEW_VALUES = 10
+ROWS_PER_BIN, MOST_BINS = 8, 200
 TELLS_MUCH = 0.5  # of the target is left unexplained, at most
 
 
@@ -24,7 +25,7 @@ def holds_whole_numbers(column: pd.Series) -> bool:
 
 def is_named_like_codes(column: pd.Series) -> bool:
     """The name's noun decides: "group size" is a size, and "type of loan" is a type."""
-    head = re.split(r"[(\[]|[ _](?:of|per|in)[ _]", str(column.name))[0]
+    head = re.split(r"[(\[]|[ _](?:of|per|in)[ _]", str(column.name), flags=re.IGNORECASE)[0]
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", head)
     return holds_whole_numbers(column) and bool(words) and words[-1].lower() in CODE_WORDS
 
@@ -40,9 +41,12 @@ def counts_the_rows(column: pd.Series) -> bool:
     return bool((column.astype(float).diff() == 1).mean() >= 0.8)
 
 
-def holds_each_number_once(column: pd.Series) -> bool:
-    """It would count the rows if they were sorted by it."""
-    return holds_whole_numbers(column) and counts_the_rows(column.sort_values())
+def has_even_steps(column: pd.Series) -> bool:
+    """Sorted, it nearly always goes up by the same amount, as the ticks of a clock do."""
+    if not (holds_numbers(column) and is_distinct(column)):
+        return False
+    steps = np.diff(np.sort(column.dropna().to_numpy(float)))
+    return bool(np.isclose(steps, np.median(steps), rtol=0.01, atol=0).mean() >= 0.8)
 
 
 def holds_long_numbers(column: pd.Series) -> bool:
@@ -70,8 +74,9 @@ def has_many_values(column: pd.Series) -> bool:
 
 def unexplained(column: pd.Series, target: pd.Series, has_classes: bool) -> float:
     """How much the target differs between rows that agree in the column: 0 is never, 1 as usual."""
-    if holds_numbers(column) and column.nunique() > (bins := min(len(column) // 8, 200) + 2):
-        column = column.rank(pct=True) * bins // 1
+    bin_count = min(len(column) // ROWS_PER_BIN, MOST_BINS) + 2
+    if holds_numbers(column) and column.nunique() > bin_count:
+        column = np.floor(column.rank(pct=True) * bin_count)
     groups = pd.factorize(column, use_na_sentinel=False)[0]
     # Values seen once form one group: that such a cell is filled at all may be the giveaway.
     groups = np.where(np.bincount(groups)[groups] > 1, groups + 1, 0)
@@ -84,19 +89,23 @@ def _spread(y: Array, groups: Array, has_classes: bool) -> float:
     """The Gini impurity or the variance within a group, as a mean over the rows."""
     sizes = np.bincount(groups)[groups]
     if has_classes:
-        cells = pd.factorize(groups * len(y) + y)[0]
-        apart = sizes - np.bincount(cells)[cells]
+        group_and_class = pd.factorize(groups * len(y) + y)[0]  # one number for each pair
+        with_the_same_class = np.bincount(group_and_class)[group_and_class]
+        differences = sizes - with_the_same_class
     else:
-        apart = sizes * (y - np.bincount(groups, y)[groups] / sizes) ** 2
-    return float(np.mean(apart / np.maximum(sizes - 1, 1)))
+        group_means = np.bincount(groups, y)[groups] / sizes
+        differences = sizes * (y - group_means) ** 2
+    return float(np.mean(differences / np.maximum(sizes - 1, 1)))
 
 
 def echoes(column: pd.Series, target: pd.Series) -> bool:
     """The column holds the target's very value far more often than chance would give."""
     both = np.concatenate([column.to_numpy(object), target.to_numpy(object)])
-    x, y = pd.factorize(both, use_na_sentinel=False)[0].reshape(2, -1)
-    chance = np.bincount(x, minlength=len(both))[y].mean() / len(x)
-    return bool(np.mean(x == y) - chance > (1 - chance) / 2)
+    codes = pd.factorize(both, use_na_sentinel=False)[0]
+    column_codes, target_codes = np.split(codes, 2)
+    share_in_column = np.bincount(column_codes, minlength=len(both)) / len(column)
+    chance = share_in_column[target_codes].mean()
+    return bool(np.mean(column_codes == target_codes) - chance > (1 - chance) / 2)
 
 
 def renames(column: pd.Series, target: pd.Series) -> bool:

@@ -1,5 +1,6 @@
 """The ways in which rows might belong together. A `Split` names one. Column names play no part."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,12 +20,21 @@ ORDER = "(row order)"  # stands for a column
 
 FEWEST_GROUPS, LARGEST_GROUP = 8, 1 / 7
 STRETCHES = 10
-PART = r"[\W_]*(?:\d+|[^\W\d_]+)"  # of a text: S01_3 has the parts S, 01 and 3
-MOST_PARTS = 4
+PART = r"\d+|[^\W\d_]+"  # of a text: S01_3 has the parts S, 01 and 3
+PART_COUNTS = (*range(1, 9), -1, -2, -3)  # A negative count takes the last parts.
+
+
+def columns_for(way: str, split: Split) -> list[Any]:
+    """The columns that a split goes by, or none if it is of another way."""
+    if split == RANDOM or split[0] != way:
+        return []
+    return list(split[1:]) if way == TIME else [split[1]]
 
 
 def with_index_and_order(table: pd.DataFrame) -> pd.DataFrame:
     """The table, with more columns for its index and for the order of its rows."""
+    if ORDER in table:
+        raise ValueError(f"The name {ORDER!r} stands for the order of the rows. Rename the column.")
     more: dict[Any, Any] = {}
     for level, name in enumerate(table.index.names):
         values = table.index.get_level_values(level)
@@ -43,10 +53,15 @@ def subject_ways(rows: pd.DataFrame, names: list[Any]) -> Iterator[tuple[Any, ..
     for name in names:
         column = rows[name]
         yield SUBJECT, name
-        if column.isna().mean() > 0.3:
+        if _is_blank(column).mean() > 0.3:
             yield SUBJECT, name, FILLED
         if not holds_numbers(column) and column.nunique() > 2 * FEWEST_GROUPS:
-            yield from ((SUBJECT, name, count) for count in range(1, MOST_PARTS + 1))
+            parts = re.findall(PART, str(column.dropna().iloc[-1]))
+            yield from ((SUBJECT, name, count) for count in PART_COUNTS if abs(count) < len(parts))
+
+
+def _is_blank(column: pd.Series) -> pd.Series:
+    return column.isna() | column.isin([""])
 
 
 def groups_of(rows: pd.DataFrame, split: tuple[Any, ...], y: pd.Series, has_classes: bool) -> Array:
@@ -59,10 +74,17 @@ def groups_of(rows: pd.DataFrame, split: tuple[Any, ...], y: pd.Series, has_clas
     if not how:
         return group_codes(rows[name])
     if how == [FILLED]:
-        return group_codes(rows[name].ffill())
+        return group_codes(rows[name].mask(_is_blank(rows[name])).ffill())
     codes, texts = pd.factorize(rows[name])
-    starts = pd.Series(texts).astype(str).str.extract(f"^((?>{PART}){{{int(how[0])}}})")[0]
-    return group_codes(starts.reindex(codes))
+    subjects = [some_parts(str(text), count=how[0]) for text in texts]
+    return group_codes(pd.Series(subjects, dtype=object).reindex(codes))
+
+
+def some_parts(text: str, count: int) -> tuple[str, ...]:
+    if count == 0:
+        raise ValueError("No parts cannot name a subject. Use 1 for the first, or -1 for the last.")
+    parts = re.findall(PART, text)
+    return tuple(parts[:count] if count > 0 else parts[count:])
 
 
 def stretches(when: pd.Series, y: pd.Series, has_classes: bool) -> Array:

@@ -12,7 +12,15 @@ from knnlab.explorers.workbench import parts
 from knnlab.study.findings import Finding
 from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, guess_kinds
 from knnlab.study.plan import Plan, merged
-from knnlab.study.ways import FILLED, MOST_PARTS, ORDER, RANDOM, SUBJECT, TIME, with_index_and_order
+from knnlab.study.ways import (
+    FILLED,
+    ORDER,
+    PART_COUNTS,
+    RANDOM,
+    SUBJECT,
+    TIME,
+    with_index_and_order,
+)
 
 BUTTONS = {NUMBER: "Make number", CATEGORY: "Make category", IGNORE: "Ignore"}
 WAYS = {"at random": RANDOM, "by subject": SUBJECT, "by time": TIME}
@@ -21,7 +29,9 @@ NAMED_BY: dict[str, tuple[Any, ...]] = {
     "the whole value": (),
     "the value, filled down": (FILLED,),
     "the first part": (1,),
-    **{f"the first {count} parts": (count,) for count in range(2, MOST_PARTS + 1)},
+    **{f"the first {count} parts": (count,) for count in PART_COUNTS if count > 1},
+    "the last part": (-1,),
+    **{f"the last {-count} parts": (count,) for count in PART_COUNTS if count < -1},
 }
 KEEP_REPEATS = {"keep copies together": None, "separate cases": True, "leave out": False}
 SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones

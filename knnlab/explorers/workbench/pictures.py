@@ -14,7 +14,7 @@ from knnlab.plots.charts import bar_lengths, bar_rows
 from knnlab.plots.picture import DPI, Picture
 from knnlab.plots.style import MUTED, color
 from knnlab.study import Result
-from knnlab.study.ways import ORDER, TIME
+from knnlab.study.ways import ORDER, RANDOM, TIME
 
 SIZE, TALLEST = (780, 350), 620
 
@@ -40,10 +40,12 @@ def _knn_scores(result: Result) -> dict[str, float]:
     """Where there are two questions, the cautious one comes first."""
     if result.at_random is None:
         return {"kNN": result.score}
-    way, name, *_ = tuple(result.plan.split)
-    if way == TIME:
+    split = result.plan.split
+    if split == RANDOM:
+        new, known = "new rows", "repeats too"
+    elif split[0] == TIME:
         new, known = "later rows", "rows in between"
-    elif name == ORDER:
+    elif split[1] == ORDER:
         new, known = "a new part", "a known part"
     else:
         new, known = "a new subject", "a known subject"
