@@ -48,6 +48,7 @@ SUBJECTS = {
     "a start": lambda t: shuffled(t.assign(who=t["who"] + "_" + (t.index % 6).astype(str))),
     "a path": lambda t: shuffled(t.assign(who=[f"x/20/y/z/{w}_{n}.png" for n, w in t.who.items()])),
     "an end": lambda t: shuffled(t.assign(who=[f"visit{n % 6}_{w}" for n, w in t.who.items()])),
+    "no gap": lambda t: shuffled(t.assign(who=[f"{w}{n % 6:02}" for n, w in t.who.items()])),
     "empty texts": lambda t: t.assign(who=t["who"].mask(t["who"].duplicated(), "")),
     "the first row": lambda t: t.assign(who=t["who"].mask(t["who"].duplicated())),
     "only the label": lambda t: shuffled(t.assign(**noise(len(t), "abcd", 9))),

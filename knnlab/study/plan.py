@@ -185,7 +185,7 @@ class Plan:
                 return splitting.AtRandom(y, self.has_classes)
             case "random":
                 return splitting.InGroups(y, self.has_classes, copies)
-            case ("subject", name) | ("subject", name, ways.FILLED | int()):
+            case ("subject", name, *how) if ways.is_a_known_form(how):
                 check_names(rows, [name])
                 subjects = ways.groups_of(rows, tuple(split), y, self.has_classes)
                 return splitting.InGroups(y, self.has_classes, splitting.joined(copies, subjects))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from knnlab.study.choosing import Choice
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.ways import FILLED, ORDER, RANDOM, TIME, Split
+from knnlab.study.ways import CUTS, FILLED, ORDER, RANDOM, TIME, Split
 from knnlab.study.wording import listed, one_line
 
 
@@ -49,5 +49,6 @@ def _relatives(name: Any, how: list[Any]) -> str:
     if how == [FILLED]:
         return f"A row with a value in '{name}', and the rows below it that have none,"
     if how:
-        return f"Rows whose '{name}' {'starts' if how[0] > 0 else 'ends'} in the same way"
+        side = "starts" if how[0] in CUTS or how[0] > 0 else "ends"
+        return f"Rows whose '{name}' {side} in the same way"
     return f"Rows with the same '{name}'"

@@ -13,9 +13,11 @@ from knnlab.study.relatives import group_codes
 from knnlab.study.signs import holds_numbers, holds_whole_numbers
 
 RANDOM, SUBJECT, TIME = "random", "subject", "time"
-# "random"; ("subject", column), perhaps followed by FILLED or a count; or ("time", *columns).
+# "random"; ("subject", column), perhaps followed by FILLED, a cut or a count;
+# or ("time", *columns).
 Split = str | tuple[Any, ...]
 FILLED = "filled down"  # The subject is written only on its first row.
+CUTS = {"less one character": -1, "less two characters": -2}  # P00703 is a visit of P007.
 ORDER = "(row order)"  # stands for a column
 
 FEWEST_GROUPS, LARGEST_GROUP = 8, 1 / 7
@@ -58,10 +60,16 @@ def subject_ways(rows: pd.DataFrame, names: list[Any]) -> Iterator[tuple[Any, ..
         if not holds_numbers(column) and column.nunique() > 2 * FEWEST_GROUPS:
             parts = re.findall(PART, str(column.dropna().iloc[-1]))
             yield from ((SUBJECT, name, count) for count in PART_COUNTS if abs(count) < len(parts))
+            yield from ((SUBJECT, name, cut) for cut in CUTS)
 
 
 def _is_blank(column: pd.Series) -> pd.Series:
     return column.isna() | column.isin([""])
+
+
+def is_a_known_form(how: list[Any]) -> bool:
+    """`how` is what follows the column in a split by subject."""
+    return len(how) <= 1 and all(isinstance(each, int) or each in (FILLED, *CUTS) for each in how)
 
 
 def groups_of(rows: pd.DataFrame, split: tuple[Any, ...], y: pd.Series, has_classes: bool) -> Array:
@@ -76,15 +84,18 @@ def groups_of(rows: pd.DataFrame, split: tuple[Any, ...], y: pd.Series, has_clas
     if how == [FILLED]:
         return group_codes(rows[name].mask(_is_blank(rows[name])).ffill())
     codes, texts = pd.factorize(rows[name])
-    subjects = [some_parts(str(text), count=how[0]) for text in texts]
+    subjects = [subject_in(str(text), how[0]) for text in texts]
     return group_codes(pd.Series(subjects, dtype=object).reindex(codes))
 
 
-def some_parts(text: str, count: int) -> tuple[str, ...]:
-    if count == 0:
+def subject_in(text: str, how: Any) -> str:
+    """`how` is one of the cuts, or a count of parts."""
+    if how in CUTS:
+        return text[: CUTS[how]]
+    if how == 0:
         raise ValueError("No parts cannot name a subject. Use 1 for the first, or -1 for the last.")
     parts = re.findall(PART, text)
-    return tuple(parts[:count] if count > 0 else parts[count:])
+    return " ".join(parts[:how] if how > 0 else parts[how:])
 
 
 def stretches(when: pd.Series, y: pd.Series, has_classes: bool) -> Array:

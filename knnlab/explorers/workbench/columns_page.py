@@ -13,6 +13,7 @@ from knnlab.study.findings import Finding
 from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, guess_kinds
 from knnlab.study.plan import Plan, merged
 from knnlab.study.ways import (
+    CUTS,
     FILLED,
     ORDER,
     PART_COUNTS,
@@ -32,6 +33,7 @@ NAMED_BY: dict[str, tuple[Any, ...]] = {
     **{f"the first {count} parts": (count,) for count in PART_COUNTS if count > 1},
     "the last part": (-1,),
     **{f"the last {-count} parts": (count,) for count in PART_COUNTS if count < -1},
+    **{f"the text, {cut}": (cut,) for cut in CUTS},
 }
 KEEP_REPEATS = {"keep copies together": None, "separate cases": True, "leave out": False}
 SPACE = "\N{NO-BREAK SPACE}"  # a list would collapse ordinary ones
