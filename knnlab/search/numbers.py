@@ -129,6 +129,10 @@ class WithGaps:
         return self.metric.has_gaps(self.points.values[:, self.coordinates.columns])
 
     @cached_property
+    def point_gaps(self) -> Array:
+        return self.coordinates.gaps(self.points.values)
+
+    @cached_property
     def point_terms(self) -> Array:
         return self._terms(self.points.values)
 
@@ -150,12 +154,14 @@ class WithGaps:
         query_gaps, query_terms = self.coordinates.gaps(queries), self._terms(queries)
         # Where the query has a gap, take back what the point's value added.
         if queries_have_gaps:
-            table -= self.point_terms @ query_gaps.T
+            gappy = np.flatnonzero(query_gaps.any(axis=1))
+            table[:, gappy] -= self.point_terms @ query_gaps[gappy].T
         # Where only the point has one, replace what the query's value added by the cost of a gap.
         if self.points_have_gaps:
             cost_of_a_gap = self.metric.weights[self.coordinates.columns]
             replacement = np.where(query_gaps, 0, cost_of_a_gap - query_terms)
-            table += self.coordinates.gaps(self.points.values) @ replacement.T
+            gappy = np.flatnonzero(self.point_gaps.any(axis=1))
+            table[gappy] += self.point_gaps[gappy] @ replacement.T
 
         # There are now three sums that round. What is subtracted leaves its rounding behind.
         relative_error = 3 * plain.relative_error
