@@ -253,3 +253,4 @@ def test_only_whole_pictures_of_the_students_own_are_kept_while_there_is_room(gr
         {"cell_type": "markdown", "source": "See.", "attachments": pasted},
     ]
     assert [len(cell.pictures) for cell in cells_of({"cells": cells})] == [0, 0, 1, 0, 1]
+    assert [cell.lacks_pictures for cell in cells_of({"cells": cells})] == [0, 0, 0, 1, 0]

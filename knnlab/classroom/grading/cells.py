@@ -20,6 +20,7 @@ class Cell(NamedTuple):
     id: str = ""
     tags: Sequence[str] = ()
     pictures: Sequence[str] = ()  # as data URLs
+    lacks_pictures: bool = False  # There was no room for some.
 
 
 def cells_of(notebook: dict[str, Any]) -> list[Cell]:
@@ -28,13 +29,15 @@ def cells_of(notebook: dict[str, Any]) -> list[Cell]:
         source = PACKED.sub("", "".join(cell.get("source") or ""))
         source = source.encode(errors="replace").decode().strip("\n")
         tags = [str(tag) for tag in (cell.get("metadata") or {}).get("tags") or []]
+        # What an untouched demonstration draws is not the student's work.
+        own = [picture for picture in pictures_in(cell) if source not in stock_cells()]
         pictures = []
-        for picture in pictures_in(cell):
-            # What an untouched demonstration draws is not the student's work.
-            if len(picture) <= room and source not in stock_cells():
+        for picture in own:
+            if len(picture) <= room:
                 pictures.append(picture)
                 room -= len(picture)
-        cells.append(Cell(str(cell["cell_type"]), source, str(cell.get("id", "")), tags, pictures))
+        kind, name = str(cell["cell_type"]), str(cell.get("id", ""))
+        cells.append(Cell(kind, source, name, tags, pictures, lacks_pictures=pictures != own))
     return cells
 
 

@@ -28,7 +28,7 @@ class Answer:
             return status
         if status == "not yet":
             return "wrong"
-        if any(cell.kind != "code" or cell.pictures for cell in self.cells):
+        if any(cell.kind != "code" or cell.pictures or cell.lacks_pictures for cell in self.cells):
             return "in text"
         return "blank"
 

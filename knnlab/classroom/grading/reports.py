@@ -5,7 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from knnlab.classroom.assigning.files import file_name, write_text
-from knnlab.classroom.assigning.key import Key
+from knnlab.classroom.assigning.key import Key, points_in
 from knnlab.classroom.grading.marking import questions, sections
 from knnlab.classroom.grading.overview import as_marked, summaries, to_teach_again
 from knnlab.classroom.grading.rows import Row
@@ -18,6 +18,7 @@ PAGES = Environment(
     trim_blocks=True,
 )
 PAGES.filters |= {"number": "{:g}".format, "prose": prose, "file_name": file_name, "get": dict.get}
+PAGES.filters["points_in"] = points_in
 
 
 def feedback_page(key: Key, row: Row) -> str:
