@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 from lab import browser_required, running_lab
@@ -14,3 +16,9 @@ def lab():
     """JupyterLab, started by `knnlab start`, with a browser to drive it."""
     with browser_required(), running_lab() as running:
         yield running
+
+
+@pytest.fixture
+def folder(graded, tmp_path):
+    """A copy of the class that the test module's `graded` made, for one test to change."""
+    return shutil.copytree(graded, tmp_path / "class")

@@ -9,7 +9,7 @@ import pandas as pd
 from knnlab.study import signs
 from knnlab.study.dates import as_dates
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, natural_kind
+from knnlab.study.kinds import CATEGORY, IGNORE, NUMBER, features_among, natural_kind
 from knnlab.study.splitting import FOLDS, SEED, TEST_SHARE
 from knnlab.study.wording import counted, listed
 
@@ -34,7 +34,7 @@ class Sketch:
 
     @property
     def features(self) -> list[Any]:
-        return [name for name, kind in self.kinds.items() if kind != IGNORE and name != self.target]
+        return features_among(self.kinds, self.target)
 
     @property
     def has_classes(self) -> bool:

@@ -16,6 +16,10 @@ def natural_kind(column: pd.Series) -> str:
     return NUMBER if signs.holds_numbers(column) else CATEGORY
 
 
+def features_among(kinds: Mapping[Any, str], target: Any) -> list[Any]:
+    return [name for name, kind in kinds.items() if kind != IGNORE and name != target]
+
+
 def check_names(table: pd.DataFrame, names: list[Any]) -> None:
     if unknown := [name for name in names if name not in table.columns.tolist()]:
         raise ValueError(f"There is no column {listed(unknown)}. There are {listed(table, 30)}.")

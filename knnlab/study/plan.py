@@ -13,7 +13,14 @@ from knnlab.study import checks, dates, gaps, signs, splitting, ways
 from knnlab.study.choosing import Choice, choose_split
 from knnlab.study.copies import find_copies
 from knnlab.study.findings import Finding, Undo, finding
-from knnlab.study.kinds import CATEGORY, IGNORE, check_cells, check_names, guess_kinds
+from knnlab.study.kinds import (
+    CATEGORY,
+    IGNORE,
+    check_cells,
+    check_names,
+    features_among,
+    guess_kinds,
+)
 from knnlab.study.questions import explain_split
 from knnlab.study.ways import RANDOM, SUBJECT, TIME, Split
 from knnlab.study.wording import counted, listed, wrapped
@@ -79,9 +86,9 @@ class Plan:
         self._random_splitter = self._splitter(RANDOM, rows, still_together)
 
         # 3. The features, and the two sides of the split.
-        labels = ways.columns_for(SUBJECT, self.split)
-        self._kinds_of_labels = {name: self.kinds[name] for name in self.features if name in labels}
-        self._take(self._columns_of_the_split(rows))
+        subjects = ways.columns_for(SUBJECT, self.split)
+        self._kinds_of_labels = {n: self.kinds[n] for n in self.features if n in subjects}
+        self._take(self._columns_of_the_split(rows, subjects))
         self._take(checks.codes(self._sketch(rows)))
         self._rows = rows.astype(self._conversions(rows))[list(table)]
         self._divide()
@@ -108,7 +115,7 @@ class Plan:
 
     @property
     def features(self) -> list[Any]:
-        return [name for name, kind in self.kinds.items() if kind != IGNORE and name != self.target]
+        return features_among(self.kinds, self.target)
 
     @property
     def ignored(self) -> list[Any]:
@@ -197,11 +204,10 @@ class Plan:
             f"split={split!r} is unknown. Use 'random', ('subject', name) or ('time', name)."
         )
 
-    def _columns_of_the_split(self, rows: pd.DataFrame) -> list[Finding]:
+    def _columns_of_the_split(self, rows: pd.DataFrame, subjects: list[Any]) -> list[Finding]:
         """Set aside the subjects' labels, and the row numbers unless they are the time."""
         sketch = self._sketch(rows)
         found = checks.row_numbers(sketch, ways.columns_for(TIME, self.split))
-        subjects = ways.columns_for(SUBJECT, self.split)
         if labels := [name for name in subjects if ways.is_a_label(rows[name])]:
             why = "it names the subject, and no test row shares it with a training row."
             found += checks.set_aside(sketch, "split", labels, why)

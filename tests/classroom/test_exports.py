@@ -1,7 +1,6 @@
 """The files that platforms import hold no unfinished total, and no zero on a guess."""
 
 import csv
-import shutil
 import zipfile
 
 import nbformat
@@ -50,11 +49,6 @@ def graded(tmp_path_factory):
         save(notebook, folder / "in" / f"{name}.ipynb")
     grade(folder, folder / "in")
     return folder
-
-
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
 
 
 @pytest.mark.parametrize(

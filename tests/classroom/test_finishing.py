@@ -1,7 +1,5 @@
 """Late work, and the files that platforms import."""
 
-import shutil
-
 import pytest
 from classroom_tools import L02, NEAREST, filled, grade, knnlab, save
 
@@ -36,11 +34,6 @@ def graded(tmp_path_factory):
         save(notebook, folder / "in" / f"{name}.ipynb")
     grade(folder, folder / "in", "--due", "2026-10-01 17:00")
     return folder
-
-
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
 
 
 def test_late_work_goes_by_the_platform_and_the_deadline_is_remembered(folder):

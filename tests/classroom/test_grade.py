@@ -65,11 +65,6 @@ def graded(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
-
-
 def text(folder, page):
     return (folder / "hw-grades" / page).read_text(encoding="utf-8")
 

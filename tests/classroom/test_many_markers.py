@@ -36,11 +36,6 @@ def graded(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
-
-
 def exported(folder):
     text = (folder / "hw-grades/moodle.csv").read_text()
     return {student for student in STUDENTS if f"{student[0]}@example.org" in text}

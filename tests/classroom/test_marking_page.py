@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import shutil
 
 import pytest
 from bs4 import BeautifulSoup
@@ -74,11 +73,6 @@ def graded(tmp_path_factory):
         save(notebook, folder / "in" / student / L02)
     grade(folder, folder / "in")
     return folder
-
-
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
 
 
 @pytest.fixture(scope="module")

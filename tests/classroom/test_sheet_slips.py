@@ -44,11 +44,6 @@ def graded(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def folder(graded, tmp_path):
-    return shutil.copytree(graded, tmp_path / "class")
-
-
 @pytest.mark.parametrize(
     ("number_format", "adjustment", "total"),
     [

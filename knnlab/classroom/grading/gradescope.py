@@ -20,7 +20,6 @@ from knnlab.classroom.grading.rows import Row, make_rows
 
 Json = dict[str, Any]
 
-VERDICTS = {"correct": "Correct.", "not yet": "Not correct.", "missing": "Not handed in."}
 # Feedback may show an unseen input, and a student could submit again with a special case for it.
 LATER = "after_published"
 FAILED = (
@@ -93,8 +92,7 @@ def _graded_rows(submission: Path, key: Key, users: list[dict[str, str]], date: 
 
 def _test(name: str, entry: Entry) -> Json:
     outcome = entry.outcome
-    verdict = VERDICTS.get(outcome.status, "Not attempted.")
-    lines = [f"{verdict} {outcome.message}".strip()]
+    lines = [f"{outcome.verdict} {outcome.message}".strip()]
     lines += [f"{label}: {text}" for label, text in outcome.evidence.items()]
     return {
         "name": name,

@@ -10,6 +10,7 @@ from knnlab.classroom.grading.cells import Cell
 # These stand in a label for the platform.
 NAMELESS = "no name"  # The file's path names nobody.
 NO_FILE = "no file"  # The record knows whose work it was, and its marks, but has no file.
+VERDICTS = {"correct": "Correct.", "not yet": "Not correct.", "missing": "Not handed in."}
 
 
 @dataclass
@@ -22,6 +23,10 @@ class Outcome:
 
     def __bool__(self) -> bool:
         return self.status == "correct"
+
+    @property
+    def verdict(self) -> str:
+        return VERDICTS.get(self.status, "Not attempted.")
 
 
 @dataclass
