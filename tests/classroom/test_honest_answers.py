@@ -30,7 +30,7 @@ from lesson_tools import NUMBERS, members
 
 from knnlab.classroom.assigning.answers import answer_code
 from knnlab.classroom.assigning.key import Item, Key, Lesson
-from knnlab.classroom.grading import running
+from knnlab.classroom.grading import usage, watch
 from knnlab.classroom.grading.cells import cells_of, steps_to_run, written_answers
 from knnlab.exercises.checker import Exercise
 from knnlab.exercises.values import decode, encode
@@ -166,7 +166,7 @@ def test_accidents_elsewhere_change_no_mark(handout, tmp_path_factory, random):
 
 
 def test_a_limit_costs_only_the_answer_that_passes_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MEMORY", 400_000_000)  # Filling 1 GB may take over a second.
+    monkeypatch.setattr(usage, "MEMORY", 400_000_000)  # Filling 1 GB may take over a second.
     knnlab("assign", 2, 3, "--out", tmp_path / "hw")
     notebook = filled(
         tmp_path / "hw" / L02,
@@ -219,8 +219,8 @@ def test_only_untouched_cells_that_draw_or_come_last_are_skipped():
 
 
 def test_a_failing_or_large_demonstration_costs_no_marks(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MOST_STOPS", 0)
-    monkeypatch.setattr(running, "MEMORY", 500_000_000)
+    monkeypatch.setattr(watch, "MOST_STOPS", 0)
+    monkeypatch.setattr(usage, "MEMORY", 500_000_000)
     knnlab("assign", 2, "--out", tmp_path / "hw")
     key, notebook = Key.load(tmp_path / "hw-key"), read(tmp_path / "hw" / L02)
     failing = [code_cell("import os; os._exit(1)"), code_cell("1 / 0")]

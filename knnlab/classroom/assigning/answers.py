@@ -13,7 +13,7 @@ from knnlab.exercises.display import show_source
 
 
 def right_value(task: Task) -> Any:
-    return task.right(**getattr(task, "given", {}))
+    return task.value_of(task.right) if isinstance(task, Calculation) else task.right()
 
 
 def standalone(function: Callable[..., Any]) -> str:

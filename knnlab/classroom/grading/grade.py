@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from knnlab.classroom.assigning.files import make_private, refuse_nesting
 from knnlab.classroom.assigning.key import FILE, Key
-from knnlab.classroom.grading import columns, old_formats
+from knnlab.classroom.grading import columns, old_formats, sandbox
 from knnlab.classroom.grading.cells import written_answers
 from knnlab.classroom.grading.export import export, id_columns
 from knnlab.classroom.grading.marks_file import take_marks_file
@@ -25,7 +25,6 @@ from knnlab.classroom.grading.rows import (
     papers_by_row,
 )
 from knnlab.classroom.grading.running import Job, run_papers
-from knnlab.classroom.grading.sandbox import has_landlock
 from knnlab.classroom.grading.sheet import changed_marks, make_views, write_sheet
 from knnlab.classroom.grading.sheet_edits import take_sheet
 from knnlab.classroom.grading.submissions import read_submissions
@@ -71,7 +70,7 @@ def main(
     _take_papers(arrived, key, record)
     waiting = _jobs(key, record, again={paper.id for paper in arrived})
     if waiting:
-        _run(waiting, record, [key_folder, out, *batches], seconds, jobs)
+        _run(key, waiting, record, [key_folder, out, *batches], seconds, jobs)
         record, _ = _open_record(out, key, [])  # The sheet may have been saved in the meantime.
 
     options = f'--key "{key_folder}"' if out == usual else f'--key "{key_folder}" --out "{out}"'
@@ -183,12 +182,18 @@ def _jobs(key: Key, record: Record, again: set[str]) -> list[Job]:
 
 
 def _run(
-    waiting: list[Job], record: Record, private: list[Path], seconds: float, jobs: int | None
+    key: Key,
+    waiting: list[Job],
+    record: Record,
+    private: list[Path],
+    seconds: float,
+    jobs: int | None,
 ) -> None:
-    guard = "Landlock and Python's audit hooks" if has_landlock() else "Python's audit hooks"
-    _say(f"Notebooks to run: {len(waiting)}, confined by {guard}.", sys.stderr)
+    also = "Landlock and " if sandbox.has_landlock() else ""
+    _say(f"Notebooks to run: {len(waiting)}, confined by {also}Python's audit hooks.", sys.stderr)
     at_once = min(jobs or min(cpu_count(), 8), len(waiting))
-    for count, (paper, run) in enumerate(run_papers(waiting, private, seconds, at_once), start=1):
+    runs = run_papers(key, waiting, private, seconds, at_once)
+    for count, (paper, run) in enumerate(runs, start=1):
         paper.runs.append(run)
         record.save_paper(paper)
         _say(f"[{count}/{len(waiting)}] {paper.path}", sys.stderr)

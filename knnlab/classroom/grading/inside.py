@@ -16,19 +16,22 @@ from pathlib import Path
 from types import CodeType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
+import matplotlib
 import numpy as np
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.font_manager import fontManager
 from traitlets.config import Config
 
 import knnlab.exercises
 from knnlab.classroom import student
-from knnlab.classroom.grading import elsewhere, sandbox
+from knnlab.classroom.grading import elsewhere, processes, sandbox
 from knnlab.exercises.attempt import attempt, is_blank
 from knnlab.exercises.display import Markdown
 from knnlab.exercises.result import Result
 from knnlab.exercises.values import encode
 
 Steps = list[tuple[int, str, bool]]  # a cell's number, its code, and whether it is the student's
+KEPT_VARIABLES = {*processes.SETTINGS, "SYSTEMROOT", "WINDIR"}
 
 
 class Shell(InteractiveShell):
@@ -68,6 +71,11 @@ class Shell(InteractiveShell):
         self.tell("error", f"{type(error).__name__}: {str(error)[:500]}")
 
     showsyntaxerror = showindentationerror = showtraceback
+
+    def system(self, *_: Any, **__: Any) -> NoReturn:
+        raise NotImplementedError("Commands such as `!pip` are not run while it is graded.")
+
+    getoutput = system
 
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         return None, "agg"  # Nobody sees the pictures.
@@ -113,15 +121,28 @@ def _no_keyboard(*_: Any) -> NoReturn:
     raise EOFError("It calls input(), and nobody is there to type while it is graded.")
 
 
-def run(grader: Connection, job: bytes, steps: Steps, folder: Path, private: list[Path]) -> None:
+def _move_in(folder: Path) -> None:
+    """Leave behind the instructor's terminal, home folder, variables and fonts."""
     os.chdir(folder)
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     for name in list(os.environ):  # The instructor's may hold passwords.
-        if not name.endswith(("_NUM_THREADS", "SYSTEMROOT")):
+        if name not in KEPT_VARIABLES:
             del os.environ[name]
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "IPYTHONDIR"], str(folder)))
-    tempfile.tempdir, sys.dont_write_bytecode = str(folder), True
+    tempfile.tempdir = str(folder)
+    sys.dont_write_bytecode = True
+
+    # A font that is asked for and is not listed falls back on matplotlib's own.
+    own = matplotlib.get_data_path()
+    fontManager.ttflist = [font for font in fontManager.ttflist if font.fname.startswith(own)]
+
+
+def run(
+    grader: Connection, job: bytes, steps: Steps, folder: Path, private: list[Path], landlock: bool
+) -> None:
+    processes.load_libraries()
+    _move_in(folder)
 
     quiet = Config(HistoryManager={"enabled": False}, DisplayFormatter={"active_types": []})
     shell = Shell.instance(config=quiet)
@@ -140,7 +161,7 @@ def run(grader: Connection, job: bytes, steps: Steps, folder: Path, private: lis
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002 (for answers that use it)
 
-    if sandbox.has_landlock():
+    if landlock:
         sandbox.restrict_by_kernel(folder, private)
     sandbox.restrict_by_hooks(folder, private)
     sys.path.insert(0, str(folder))  # Only now, so that no file of the student's runs unconfined.
