@@ -288,6 +288,34 @@ def test_arff_states_its_own_types():
         read(text.replace("sunny, 12", "rainy, 12"))
 
 
+ARFF_HEADER = "@relation r\n@attribute n real\n@attribute c {50%,b}\n@attribute s string\n@data\n"
+
+
+def test_arff_with_sparse_rows_escapes_and_remarks():
+    rows = r"""{0 7, 2 "a, {b}"}
+        {1 b, 2 'it\'s 5% \u00e9\101\tz'} % a remark
+        ,50%,'%'"""
+    assert read(ARFF_HEADER + rows) == {
+        "n": [7, 0, None],
+        "c": ["50%", "b", "50%"],
+        "s": ["a, {b}", "it's 5% éA\tz", "%"],
+    }
+
+
+@pytest.mark.parametrize(
+    "row", ["1,b", "1,b,x,y", "one,b,x", "1,b,x y", "1,b,'x", "1,b,'", "{3 x}", "{-1 x}", "{0}"]
+)
+def test_a_broken_arff_row_is_named(row):
+    with pytest.raises(ValueError, match="line 6.* ARFF"):
+        read(ARFF_HEADER + row)
+
+
+@pytest.mark.parametrize("declared", ["n string", "s relational", "s", "s {a, b"])
+def test_a_broken_arff_attribute_is_named(declared):
+    with pytest.raises(ValueError, match="line 4.* ARFF"):
+        read(ARFF_HEADER.replace("s string", declared) + "1,b,x")
+
+
 @pytest.mark.parametrize(
     ("text", "advice", "first_values"),
     [

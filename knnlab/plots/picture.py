@@ -14,8 +14,6 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
-from matplotlib.transforms import IdentityTransform, Transform
 from PIL import Image
 
 from knnlab.core.table import Array
@@ -57,20 +55,10 @@ class Picture(Figure):
         return data | {"text/html": f'<img src="{source}" width="{width}" alt="{alt}">'}, metadata
 
 
-class Backdrop(Rectangle):
-    """A panel's unit square. A Rectangle would work out its shape anew for each added artist."""
-
-    def get_patch_transform(self) -> Transform:
-        return IdentityTransform()
-
-
 class Panel(Axes):
     """Axes that show their whole figure when they are the last value of a cell."""
 
     alt = ""
-
-    def _gen_axes_patch(self) -> Rectangle:
-        return Backdrop((0, 0), 1, 1)
 
     def _repr_mimebundle_(self, **options: Any) -> Output:
         assert isinstance(self.figure, Picture)
