@@ -9,11 +9,14 @@ python course.py COMMAND ...       any command of `knnlab`, such as restore, qui
 import ast
 import hashlib
 import importlib.util
+import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
@@ -29,9 +32,14 @@ def place_for_venv(root: Path, system: str) -> Path:
 
 VENV = place_for_venv(ROOT, os.name)
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP = [str(PYTHON), "-P", "-m", "pip"]
 # Present while an installation is under way. Finding it later means that one was cut off.
 UNFINISHED = VENV / "knnlab-unfinished"
 PURPOSES = {"test": "test", "grade": "classroom", "quiz": "classroom"}  # what needs an extra
+OPTIONAL_FOR_TESTS = ("embeddings", "faiss")  # extras that some computers cannot install
+TESTED = ROOT / "constraints.txt"  # the versions that the tests passed with
+CHOSEN = VENV / "knnlab-versions.txt"  # the same, as far as this computer can have them
+NO_COMPILER = "--only-binary=:all:"  # To build a library from its source can take an hour.
 # pip's settings that choose what is installed and from where, in the two forms that uv reads.
 OPTIONS = ("index-url", "extra-index-url", "find-links", "constraint", "only-binary", "no-binary")
 VARIABLES = {
@@ -50,14 +58,19 @@ import ipykernel.kernelapp, knnlab.predictors, matplotlib.pyplot, anywidget
 """
 
 
+class InstallError(Exception):
+    """pip or uv has failed, and has printed the reason."""
+
+
 def commands() -> list:
     """The commands of `knnlab`, read from its source because nothing may be installed yet."""
     return re.findall(r"(?<!def )\badd_command\((\w+)", (ROOT / "knnlab/cli.py").read_text("utf-8"))
 
 
 def fingerprint() -> str:
-    """Changes when the dependencies do, or when this folder moves."""
-    return hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    """Changes when the dependencies or their versions do, or when this folder moves."""
+    wanted = (ROOT / "pyproject.toml").read_bytes() + TESTED.read_bytes()
+    return hashlib.sha256(bytes(ROOT) + wanted).hexdigest()
 
 
 def stamp(purpose: str) -> Path:
@@ -82,7 +95,7 @@ def create_venv() -> None:
         sys.exit(f"Could not create {VENV}. Move the course to a folder that you can write to.")
 
 
-def new_pip() -> list:
+def add_pip() -> list:
     """Put pip into the environment, which takes seconds, and return its command."""
     if not importlib.util.find_spec("ensurepip"):
         sys.exit(
@@ -90,7 +103,7 @@ def new_pip() -> list:
             f"    sudo apt install python3.{sys.version_info[1]}-venv\nand try again."
         )
     subprocess.call([str(PYTHON), "-m", "ensurepip"], stdout=subprocess.DEVNULL)
-    return [str(PYTHON), "-P", "-m", "pip"]
+    return PIP
 
 
 def pip_settings(pip: list) -> dict:
@@ -104,15 +117,27 @@ def pip_settings(pip: list) -> dict:
     }
 
 
-def install_with_uv(target: str, compile_all: bool) -> int:
+def run(command: list, **options: object) -> None:
+    """Run an installer. If it fails, raise InstallError."""
+    UNFINISHED.touch()
+    status = subprocess.run(command, cwd=ROOT, **options).returncode
+    if status < 0:  # It was killed, perhaps in the middle of a file.
+        sys.exit("The installation was stopped. Run the same command to try again.")
+    UNFINISHED.unlink()
+    if status > 0:
+        raise InstallError
+
+
+def succeeds(step: Callable, *arguments: object, **options: object) -> bool:
+    try:
+        step(*arguments, **options)
+    except InstallError:
+        return False
+    return True
+
+
+def run_uv(arguments: list, wanted: list, settings: dict) -> None:
     """uv is much faster than pip, but reads none of pip's settings unless it is given them."""
-    borrowed = [sys.executable, "-P", "-m", "pip", "--python", str(PYTHON)]
-    pip = borrowed if importlib.util.find_spec("pip") else new_pip()
-    fetch = ["install", "--disable-pip-version-check", "--quiet", "--only-binary=uv", "uv>=0.8"]
-    status = subprocess.call([*pip, *fetch], cwd=ROOT)
-    if status != 0:
-        return status
-    settings = pip_settings(pip)
     lines = [f"--{name} {value}" for name in OPTIONS for value in settings.get(name, "").split()]
     if settings.get("no-index", "").lower() in ("1", "y", "yes", "t", "true", "on"):
         lines.append("--no-index")
@@ -120,36 +145,89 @@ def install_with_uv(target: str, compile_all: bool) -> int:
     for variable, name in VARIABLES.items():
         if settings.get(name):
             environment[variable] = settings[name].strip().replace("\n", " ")
-    uv = [str(PYTHON), "-m", "uv", "pip", "install", "--no-config", "--python", str(PYTHON)]
-    uv += ["--index-strategy", "unsafe-best-match"]  # As pip does: the newest of all indexes.
-    if compile_all:  # Slow, but the tests and the grader start many kernels.
-        uv.append("--compile-bytecode")
+    command = [str(PYTHON), "-m", "uv", "pip", *arguments, "--no-config", "--python", str(PYTHON)]
+    command += ["--index-strategy", "unsafe-best-match"]  # As pip does: look in all indexes.
+    command.append(NO_COMPILER)
     # The addresses go in through a pipe, since they may hold passwords.
-    command, listed = [*uv, "pip", "--editable", target, "--requirement", "-"], "\n".join(lines)
-    return subprocess.run(command, input=listed.encode(), cwd=ROOT, env=environment).returncode
+    run(command, input="\n".join(lines + wanted).encode(), env=environment)
+
+
+def choose_versions(target: str, settings: dict) -> None:
+    """Take the tested version of each package, or else the newest that this computer can have."""
+    # uv keeps each version that it finds in its output file, unless that one cannot be installed.
+    shutil.copyfile(TESTED, CHOSEN)
+    choose = ["compile", "-", "--quiet", "--output-file", str(CHOSEN), "--no-emit-package", "uv"]
+    run_uv(choose, ["pip", f"--editable {target}"], settings)
+
+
+def install_with_uv(target: str, compile_all: bool) -> None:
+    borrowed = [sys.executable, "-P", "-m", "pip", "--python", str(PYTHON)]
+    pip = borrowed if importlib.util.find_spec("pip") else add_pip()
+    run([*pip, "install", "--disable-pip-version-check", "--quiet", NO_COMPILER, "uv>=0.8"])
+    settings = pip_settings(pip)
+    choose_versions(target, settings)
+    fetch = ["install", "--requirement", "-", "--requirement", str(CHOSEN)]
+    if compile_all:  # Slow, but the tests and the grader start many kernels.
+        fetch.append("--compile-bytecode")
+    run_uv(fetch, [], settings)
+
+
+def tested_pip(target: str) -> list:
+    """pip's command for the tested versions. It installs all of them, or nothing."""
+    return [*PIP, "install", "--quiet", NO_COMPILER, "-c", TESTED.name, "--editable", target]
+
+
+def install_with_pip(target: str) -> None:
+    """Take all the tested versions, or else the newest."""
+    add_pip()
+    if not succeeds(run, tested_pip(target)):
+        print("pip could not install the tested versions. Trying the newest.", flush=True)
+        run([*PIP, "install", "--prefer-binary", "--editable", target])
+        succeeds(run, tested_pip(target))  # Perhaps only the network was missing the first time.
+
+
+def untested_versions() -> list:
+    """The installed packages for which constraints.txt names another version."""
+    tested = re.findall(r"^(\S+)==(\S+)", TESTED.read_text("utf-8"), re.MULTILINE)
+    listing = subprocess.check_output([*PIP, "list", "--format=json"])
+    untested = []
+    for package in json.loads(listing):
+        name = re.sub(r"[_.]", "-", package["name"].lower())
+        if name in dict(tested) and (name, package["version"]) not in tested:
+            untested.append(f"{name} {package['version']}")
+    return untested
 
 
 def install(purpose: str) -> None:
     print(f"Installing into {VENV}. This happens only once.", flush=True)
     if not venv_is_usable():
         create_venv()
-    UNFINISHED.touch()
     target = "." if purpose == "lessons" else f".[{purpose}]"
-    status = install_with_uv(target, compile_all=purpose != "lessons")
-    if status > 0:
+    if not succeeds(install_with_uv, target, compile_all=purpose != "lessons"):
         print("The quick way did not work. Trying pip, which takes a few minutes.", flush=True)
-        status = subprocess.call([*new_pip(), "install", "--editable", target], cwd=ROOT)
-    if status >= 0:  # A negative status means that it was killed, perhaps in mid-file.
-        UNFINISHED.unlink()
-    if status != 0:
-        sys.exit(
-            "The installation failed; pip's reason is above. It needs the internet and about "
-            "1 GB of disk. Run the same command to try again."
-        )
-    for served in {"lessons", purpose}:
-        stamp(served).write_text(fingerprint())
+        install_with_pip(target)
+    finish("lessons", purpose)
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     subprocess.Popen([str(PYTHON), "-P", "-c", WARM_UP], **quiet)
+
+
+def add_if_possible(extra: str) -> None:
+    target = f".[{extra}]"
+    if succeeds(install_with_uv, target, compile_all=False) or succeeds(run, tested_pip(target)):
+        finish(extra)
+    else:
+        print(f'Going on without the extra "{extra}". Its tests will be skipped.', flush=True)
+
+
+def finish(*purposes: str) -> None:
+    if untested := ", ".join(untested_versions()):
+        print(
+            "Some versions that the course was tested with could not be installed here. "
+            f"You have these instead: {untested}.",
+            flush=True,
+        )
+    for purpose in purposes:
+        stamp(purpose).write_text(fingerprint())
 
 
 def hand_over(*arguments: str) -> None:
@@ -179,6 +257,9 @@ def main(*arguments: str) -> None:
     if not is_ready(purpose):
         install(purpose)
     if purpose == "test":
+        for extra in OPTIONAL_FOR_TESTS:
+            if not is_ready(extra):
+                add_if_possible(extra)
         os.chdir(ROOT)
         hand_over("-m", "pytest", "-n", "2", *arguments[1:])
     else:
@@ -191,5 +272,10 @@ if __name__ == "__main__":
         main(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit("\nStopped. Run the same command to start again.")
+    except InstallError:
+        sys.exit(
+            "The installation failed; pip's reason is above. It needs the internet and about "
+            "1 GB of disk. Run the same command to try again."
+        )
     except OSError as error:
         sys.exit(f"Could not set up the course: {error}")

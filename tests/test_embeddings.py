@@ -7,16 +7,19 @@ import tomllib
 
 import numpy as np
 import pytest
+from tokenizers import Tokenizer
 
 from knnlab import datasets, explorers
 from knnlab.datasets._files import DATA
+from knnlab.datasets.encoder import _fetch
 
 
 @pytest.fixture(scope="module")
 def encoder():
+    pytest.importorskip("onnxruntime")
     loaded = datasets.load_encoder()
     if loaded is None and not os.environ.get("CI"):
-        pytest.skip("needs the extra 'embeddings', and the network once")
+        pytest.skip("needs the network once")
     return loaded
 
 
@@ -48,6 +51,21 @@ def test_the_bundled_rows_are_the_models(encoder):
         assert min(row.to_numpy() @ encoder(text) for text, row in table.iterrows()) > 0.9999
 
 
+def test_texts_are_cut_into_the_tokens_that_hugging_faces_library_finds(encoder):
+    theirs = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+    odd = [
+        "",
+        "Crème BRÛLÉE, İzmir",
+        "日本語です 🙂 한국어",
+        "ΟΔΟΣ ёж",
+        "$5+x^2 «don’t»",
+        "very " * 200,
+    ]
+    odd += ["a\tb\nc\xa0d\u200be\0f\ufffdg", "a" * 100, "a" * 101, "unaffable x🙂"]
+    for text in [*odd, *datasets.definitions()[0].iloc[::20]]:
+        assert encoder.token_numbers(text) == list(theirs.encode(text, padding=None).ids)
+
+
 def test_any_typed_text_is_searched_without_pytorch(encoder):
     explorer = explorers.typed_search("a very young hound", encoder)
     assert "By meaning, “puppy” is first" in explorer.caption
@@ -61,9 +79,9 @@ def test_without_the_extra_one_line_says_how_to_get_it(monkeypatch, capsys):
     assert datasets.load_encoder() is None
     (line,) = capsys.readouterr().out.splitlines()
     project = tomllib.loads((DATA.parents[2] / "pyproject.toml").read_text("utf-8"))["project"]
-    assert "%pip install" in line
-    for requirement in project["optional-dependencies"]["embeddings"]:
-        assert requirement.partition(">=")[0] in line
+    # With a version, pip could replace a library that Colab's own libraries depend on.
+    names = [each.partition(">=")[0] for each in project["optional-dependencies"]["embeddings"]]
+    assert line.partition("%pip install")[2].split() == names
 
 
 @pytest.fixture

@@ -3,13 +3,17 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 import zipfile
+from importlib import metadata
+from itertools import chain
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
 import yaml
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from knnlab.cli import build_parser
 
@@ -36,70 +40,156 @@ def test_binder_builds_the_same_conda_environment():
         yaml.safe_load((ROOT / folder / "environment.yml").read_bytes())
         for folder in (".", "binder")
     )
-    assert ours["dependencies"].pop() == {"pip": ["--editable ."]}
+    assert ours["dependencies"].pop() == {"pip": ["--constraint constraints.txt", "--editable ."]}
     assert ours == binders
 
 
+def test_every_requirement_has_a_tested_version_and_no_host_is_named():
+    lines = (ROOT / "constraints.txt").read_text("utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert all(re.fullmatch(r"==[\w.]+", str(pin.specifier)) for pin in pins)
+    assert "://" not in "".join(lines)
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for line in chain(project["dependencies"], *project["optional-dependencies"].values()):
+        wanted = Requirement(line)
+        versions = [str(pin.specifier)[2:] for pin in pins if pin.name == wanted.name]
+        assert versions or wanted.name in ("knnlab", "uv"), "Run scripts/renew_versions.py."
+        assert all(version in wanted.specifier for version in versions)
+
+
 @pytest.fixture
-def course(tmp_path, monkeypatch):
-    """course.py in a folder of its own, noting the slow steps instead of taking them."""
+def real_course(tmp_path, monkeypatch):
+    """course.py in a folder of its own."""
     (tmp_path / "course.py").write_bytes((ROOT / "course.py").read_bytes())
     (tmp_path / "pyproject.toml").write_text("first")
+    (tmp_path / "constraints.txt").write_text("")
     (tmp_path / "knnlab").mkdir()
     (tmp_path / "knnlab/cli.py").write_bytes((ROOT / "knnlab/cli.py").read_bytes())
     spec = importlib.util.spec_from_file_location("course", tmp_path / "course.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    module.steps, module.statuses = [], {"uv": 0, "pip": 0}
+    monkeypatch.chdir(tmp_path)
+    module.hand_over = lambda *arguments: None
+    return module
+
+
+@pytest.fixture
+def course(real_course):
+    """It notes the slow steps instead of taking them. `statuses` says which fail, and how often."""
+    module = real_course
+    module.steps, module.statuses = [], {}
     module.real_pip_settings, module.pip_settings = module.pip_settings, lambda pip: {}
+    module.untested_versions = list
 
     def call(command, **options):
         if "venv" in command:
             module.steps.append("venv")
             module.PYTHON.parent.mkdir(parents=True, exist_ok=True)
             module.PYTHON.touch()
-        if "--editable" not in command:
+        words = [*command, *options.get("input", b"").decode().split()]
+        if "--editable" not in words:
             return 0
-        tool = command[command.index("-m") + 1]
-        module.steps.append(f"{tool} {command[command.index('--editable') + 1]}")
+        tool = "tested pip" if "constraints.txt" in words else words[words.index("-m") + 1]
+        step = f"{tool} {words[words.index('--editable') + 1]}"
+        module.steps.append(step)
         module.given = {"command": command, **options}
-        return module.statuses[tool]
+        statuses = module.statuses.get(step)
+        return statuses.pop(0) if statuses else 0
 
     module.subprocess = Mock(
         call=call,
         run=lambda *command, **options: Mock(returncode=call(*command, **options)),
         check_output=subprocess.check_output,
     )
-    monkeypatch.chdir(tmp_path)
-    module.hand_over = lambda *arguments: None
     return module
 
 
-def test_course_installs_only_when_something_is_new(course):
+FOR_TESTS = ["uv .[test]", "uv .[embeddings]", "uv .[faiss]"]
+
+
+@pytest.mark.parametrize("changed", ["pyproject.toml", "constraints.txt"])
+def test_course_installs_only_when_something_is_new(course, changed):
     for arguments in ([], [], ["test"], ["test"], []):
         course.main(*arguments)
-    assert course.steps == ["venv", "uv .", "uv .[test]"]
-    (course.ROOT / "pyproject.toml").write_text("second")
+    assert course.steps == ["venv", "uv .", *FOR_TESTS]
+    (course.ROOT / changed).write_text("second")
     course.main("test")
     course.main()
-    assert course.steps[3:] == ["uv .[test]"]
+    assert course.steps[5:] == FOR_TESTS
 
 
-@pytest.mark.parametrize(("status", "then"), [(1, ["pip .", "uv ."]), (-9, ["venv", "uv ."])])
-def test_course_recovers_from_a_failed_or_killed_installation(course, status, then):
-    course.statuses = {"uv": status, "pip": status}
+def test_course_recovers_from_a_failed_installation(course):
+    course.statuses = {"uv .": [1], "tested pip .": [1], "pip .": [1]}
+    with pytest.raises(course.InstallError):
+        course.main()
+    course.main()
+    assert course.steps == ["venv", "uv .", "tested pip .", "pip .", "uv ."]
+
+
+def test_course_starts_afresh_after_a_killed_installation(course):
+    course.statuses = {"uv .": [-9]}
     with pytest.raises(SystemExit, match="try again"):
         course.main()
-    course.statuses = {"uv": 0}
     course.main()
-    assert course.steps == ["venv", "uv .", *then]
+    assert course.steps == ["venv", "uv .", "venv", "uv ."]
 
 
-def test_pip_finishes_what_uv_cannot(course):
-    course.statuses["uv"] = 2
+@pytest.mark.parametrize(("failures", "then"), [([], []), ([1, 1], ["pip .", "tested pip ."])])
+def test_pip_finishes_what_uv_cannot(course, failures, then):
+    course.statuses = {"uv .": [2], "tested pip .": failures}
     course.main()
     course.main()
-    assert course.steps == ["venv", "uv .", "pip ."]
+    assert course.steps == ["venv", "uv .", "tested pip .", *then]
+
+
+def test_the_tests_run_without_an_optional_extra_and_try_it_again_later(course, capsys):
+    course.statuses = {"uv .[embeddings]": [1], "tested pip .[embeddings]": [1]}
+    course.hand_over = lambda *arguments: course.steps.append(arguments[1])
+    course.main("test")
+    assert 'without the extra "embeddings"' in capsys.readouterr().out
+    assert course.steps[-2:] == ["uv .[faiss]", "pytest"]
+    course.main("test")
+    assert course.steps[-3:] == ["pytest", "uv .[embeddings]", "pytest"]
+
+
+def write_wheel(folder, name, version, tag="py3-none-any"):
+    about = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(folder / f"{name}-{version}-{tag}.whl", "w") as wheel:
+        wheel.writestr(
+            f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
+        )
+        wheel.writestr(f"{about}/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}")
+        wheel.writestr(f"{about}/RECORD", "")
+
+
+def test_uv_keeps_each_tested_version_that_this_computer_and_its_owner_allow(real_course, tmp_path):
+    course, names = real_course, ["usual", "foreign", "capped"]
+    for name in [*names, "pip"]:
+        write_wheel(tmp_path, name, 1)
+        write_wheel(tmp_path, name, 2, "cp27-none-win32" if name == "foreign" else "py3-none-any")
+        write_wheel(tmp_path, name, 3)
+    (tmp_path / "foreign-2.tar.gz").write_text("The source, which nobody should try to build.")
+    course.TESTED.write_text("usual==1 ; os_name == 'none'\nusual==2\nforeign==2\ncapped==2\n")
+    project = f"[project]\nname = 'mine'\nversion = '1'\ndependencies = {names}"
+    (tmp_path / "pyproject.toml").write_text(project)
+    (tmp_path / "own.txt").write_text("capped<2")
+    course.VENV.mkdir()
+    course.PYTHON = sys.executable
+    course.choose_versions(".", {"no-index": "yes", "find-links": ".", "constraint": "own.txt"})
+    chosen = re.findall(r"^\w+==\d", course.CHOSEN.read_text(), re.MULTILINE)
+    assert chosen == ["capped==1", "foreign==3", "pip==3", "usual==2"]
+
+
+def test_course_names_the_versions_that_are_not_the_tested_ones(real_course, capsys):
+    installed = {name: metadata.version(name) for name in ("numpy", "jupyter-server", "pyyaml")}
+    real_course.TESTED.write_text(
+        f"numpy=={installed['numpy']} ; os_name != 'none'\nnumpy==1.0 ; os_name == 'none'\n"
+        "jupyter-server==1.0\npyyaml==1.0\nnot-installed==1.0\n"
+    )
+    real_course.PIP = [sys.executable, "-m", "pip"]
+    real_course.finish()
+    others = "jupyter-server {jupyter-server}, pyyaml {pyyaml}".format_map(installed)
+    assert capsys.readouterr().out.endswith(f"instead: {others}.\n")
 
 
 def test_uv_gets_the_settings_that_pip_would_use(course, tmp_path, monkeypatch):

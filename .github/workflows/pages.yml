@@ -25,7 +25,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install .
+      - run: python -m pip install --constraint constraints.txt .
       - run: knnlab site --out site --repository "$REPOSITORY"
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -27,15 +27,19 @@ jobs:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
+        python: ["3.13"]
+        include:
+          - os: ubuntu-latest
+            python: "3.x" # the newest
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.13"
+          python-version: ${{ matrix.python }}
       # The browser goes in a cache that the course's own environment also reads.
-      - run: python -m pip install playwright
+      - run: python -m pip install --constraint constraints.txt playwright
       - run: python -m playwright install chromium
       - run: python course.py test
 
@@ -49,7 +53,7 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install uv
       - run: uv venv
-      - run: uv pip install --resolution lowest-direct --editable ".[test]"
+      - run: uv pip install --resolution lowest-direct --editable ".[test,embeddings,faiss]"
       # Old libraries print some results differently, so the lessons need only run.
       - run: .venv/bin/python -m pytest -n 2 -o addopts= --dist=loadscope --nbval-lax --nbval-current-env
 

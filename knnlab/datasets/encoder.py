@@ -1,17 +1,21 @@
 """From a typed sentence to its embedding. This needs the extra "embeddings", and one download."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 
 from knnlab.core.table import Array
+from knnlab.datasets import word_pieces
 
 # all-MiniLM-L6-v2 (Apache 2.0), in the ONNX format, which runs without PyTorch.
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # the one that made the bundled embeddings
-# By name, since "knnlab[embeddings]" would also replace libraries that Colab depends on.
-EXTRA = '"huggingface-hub>=1" onnxruntime "tokenizers>=1"'
+# By name and with no versions, so that pip replaces none of the libraries that Colab has.
+EXTRA = "huggingface-hub onnxruntime"
+MOST_TOKENS = 128  # with the two that mark the start and the end
 PATIENCE = 3  # seconds to wait for a first answer from Hugging Face
 
 
@@ -23,18 +27,22 @@ class Encoder:
 
     def __init__(self) -> None:
         from onnxruntime import InferenceSession, disable_telemetry_events
-        from tokenizers import CompiledTokenizer, Tokenizer
 
         disable_telemetry_events()
-        self.tokenizer: CompiledTokenizer = Tokenizer.from_file(_fetch("tokenizer.json")).compile()
+        tokenizer = json.loads(Path(_fetch("tokenizer.json")).read_bytes())
+        self.vocabulary: dict[str, int] = tokenizer["model"]["vocab"]
         self.network = InferenceSession(_fetch("onnx/model.onnx"))
 
+    def token_numbers(self, text: str) -> list[int]:
+        tokens = word_pieces.tokens(text, self.vocabulary)[: MOST_TOKENS - 2]
+        return [self.vocabulary[token] for token in ["[CLS]", *tokens, "[SEP]"]]
+
     def __call__(self, text: str) -> Array:
-        tokens = self.tokenizer.encode(text, padding=None)
+        numbers = self.token_numbers(text)
         inputs = {
-            "input_ids": [tokens.ids],
-            "attention_mask": [tokens.attention_mask],
-            "token_type_ids": [tokens.type_ids],
+            "input_ids": [numbers],
+            "attention_mask": [[1] * len(numbers)],  # Every token counts,
+            "token_type_ids": [[0] * len(numbers)],  # and all belong to one text.
         }
         row_per_token = self.network.run(None, inputs)[0][0]
         mean = row_per_token.mean(axis=0)

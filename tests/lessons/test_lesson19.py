@@ -1,7 +1,6 @@
 import math
 import sys
 
-import faiss
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -78,6 +77,7 @@ def test_the_explorer_walks_as_the_exercise_does(seed, count):
 
 
 def test_the_learners_cells_find_what_faiss_finds_with_the_same_centers(lesson):
+    faiss = pytest.importorskip("faiss")
     centers, stored = lesson["k_means"].cluster_centers_, lesson["stored"]
     index = faiss.index_factory(384, "IVF90,Flat")
     index.quantizer.add(centers)
@@ -100,6 +100,10 @@ def test_what_the_prose_says_of_the_measurements(lesson):
     assert searches["your walk"][4][1] < 0.1
     assert searches["your walk"][32] == pytest.approx((work[0], recall[0]), rel=0.2)
 
+
+def test_what_the_prose_says_of_faiss(lesson):
+    faiss = pytest.importorskip("faiss")
+    searches = lesson["searches"]
     hnsw_work, hnsw_recall = searches["Faiss HNSW"][16]
     assert hnsw_work == pytest.approx(250, rel=0.15) and hnsw_recall > 0.95
     for name in ("your cells", "Faiss IVF"):
