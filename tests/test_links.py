@@ -45,15 +45,16 @@ def test_a_branch_keeps_its_slashes_and_odd_characters():
     assert parse_qs(link.query) == {
         "repo": [COURSE],
         "branch": ["fall/a&b#1"],
-        "urlpath": ["lab/tree/course/notebooks/00_start_here.ipynb"],
+        "targetPath": [".knnlab-clones/course"],
+        "urlpath": ["knnlab/open/course/00_start_here.ipynb"],
     }
 
 
 def test_nbgitpuller_opens_the_folder_that_it_clones_into():
     link = links.nbgitpuller_link(find_repository("git@example.edu:a/b.git"), LESSON)
     query = parse_qs(urlsplit(link).query)
-    assert query["targetPath"] == ["b"]
-    assert query["urlpath"] == ["lab/tree/b/notebooks/00_start_here.ipynb"]
+    assert query["targetPath"] == [".knnlab-clones/b"]
+    assert query["urlpath"] == ["knnlab/open/b/00_start_here.ipynb"]
 
 
 @pytest.mark.parametrize("page", ["", "/", "/hub/login?next=x", "/user/ada/lab?token=SECRET"])

@@ -72,11 +72,12 @@ def test_starting_again_adds_what_is_missing_and_keeps_edits(folder):
 
 
 def test_a_full_disk_leaves_no_half_lesson(folder, monkeypatch, capsys):
-    def write_half(path, text, **_):
-        path.write_bytes(text[:20].encode())
+    def write_half(path, contents):
+        with path.open("wb") as file:
+            file.write(contents[:20])
         raise OSError("No space left on device")
 
-    monkeypatch.setattr(Path, "write_text", write_half)
+    monkeypatch.setattr(Path, "write_bytes", write_half)
     assert start(folder) == 1
     assert names(folder) == []
     assert capsys.readouterr().err == "knnlab: No space left on device\n"

@@ -43,6 +43,11 @@ def takes_value(option: str) -> bool:
 
 def launch(notebook: Path, options: list[str]) -> None:
     """Serve the notebook's folder and open the notebook. Returns when the server stops."""
+    if "JUPYTERHUB_SERVICE_PREFIX" in os.environ and not options:
+        raise ValueError(
+            "A hub already runs JupyterLab for you, and your browser could not reach a second one. "
+            f"Open {notebook} from the list of files on the left."
+        )
     # Lets JupyterLab's terminal find `knnlab`, though nobody activated this environment.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ[OPEN_FOLDER] = str(notebook.parent)

@@ -10,11 +10,12 @@ CHECKOUT = None if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
 FOLDER = (CHECKOUT or _PACKAGE) / "notebooks"
 
 
-def all_lessons() -> list[Path]:
-    """The original notebooks, in course order."""
-    found = sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
+def all_lessons(folder: Path | None = None) -> list[Path]:
+    """The original notebooks in course order: those in a folder, or else the installed ones."""
+    folder = folder or FOLDER
+    found = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
     if not found:
-        raise FileNotFoundError(f"There are no lessons in {FOLDER}. Install knnlab again.")
+        raise FileNotFoundError(f"There are no lessons in {folder}. Install knnlab again.")
     return found
 
 
@@ -24,10 +25,10 @@ def title(lesson: Path) -> str:
     return opening.partition("\n")[0].removeprefix("# ")
 
 
-def find_lesson(name: str | int) -> Path:
+def find_lesson(name: str | int, folder: Path | None = None) -> Path:
     """The original of the lesson called "4", "04", "04_overlap_metric" or by its file name."""
     wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
-    available = all_lessons()
+    available = all_lessons(folder)
     for lesson in available:
         number, title = lesson.stem.split("_", 1)
         if wanted in (number, str(int(number)), title, lesson.stem):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from knnlab.exercises.display import Markdown
 from knnlab.jupyter.lessons import all_lessons, title
+from knnlab.jupyter.workspace import originals
 
 LESSON = re.compile(r"\bimport lesson(\d\d) as ex\b")
 CHECK = re.compile(r"^[^#\n]*\bex\.(\w+)\.check\(", re.MULTILINE)
@@ -24,7 +25,7 @@ def course_map(folder: str | Path = ".") -> Markdown:
         except (ValueError, KeyError, TypeError, AttributeError, OSError):
             name = path.name.replace("`", "'")
             lines.insert(0, f"`{name}` cannot be read as a notebook, so it is not counted.\n")
-    for original in all_lessons():
+    for original in all_lessons(originals(folder)):
         names = dict.fromkeys((lesson, name) for lesson, name, _ in _checks(original))
         marks = ["✓" if exercise in solved else "○" for exercise in names]
         listed = " &ensp; ".join(f"{number}&nbsp;{mark}" for number, mark in enumerate(marks, 1))

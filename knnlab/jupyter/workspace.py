@@ -1,15 +1,19 @@
-"""The learner's own copies of the lessons. Nothing here overwrites one."""
+"""The learner's own copies of the lessons. Nothing here overwrites their work."""
 
 import itertools
 import json
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from knnlab.jupyter import lessons
 
-DEFAULT_DIRECTORY = "~/knnlab-lessons"
+FOLDER_NAME = "knnlab-lessons"
+DEFAULT_DIRECTORY = f"~/{FOLDER_NAME}"
 OPEN_FOLDER = "KNNLAB_LESSONS"  # the variable in which `knnlab start` names the folder it serves
+_ORIGINALS = ".originals"  # what `update` last handed out, kept inside the learner's folder
 _IGNORE_EVERYTHING = "# Your lessons are yours: the course's repository ignores them.\n*\n"
 
 
@@ -24,9 +28,13 @@ def clean_copy(lesson: Path) -> dict[str, Any]:
     return notebook
 
 
+def _full_path(directory: str | Path) -> Path:
+    return Path(os.path.expanduser(directory)).resolve()  # noqa: PTH111 (never raises)
+
+
 def prepare(directory: str | Path) -> Path:
     """Create the learner's folder, keep it out of the course's repository, and return its path."""
-    folder = Path(os.path.expanduser(directory)).resolve()  # noqa: PTH111 (never raises)
+    folder = _full_path(directory)
     if folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder for your lessons.")
     folder.mkdir(parents=True, exist_ok=True)
@@ -42,15 +50,56 @@ def prepare(directory: str | Path) -> Path:
     return folder
 
 
+def originals(folder: Path) -> Path:
+    """Where this folder's lessons come from: the last update, or else the installed course."""
+    updated = folder / _ORIGINALS
+    return updated if updated.is_dir() else lessons.FOLDER
+
+
 def add_missing(folder: Path) -> list[Path]:
     """Copy each lesson that the folder lacks, and return the new files."""
     added = []
-    for lesson in lessons.all_lessons():
+    for lesson in lessons.all_lessons(originals(folder)):
         copy = folder / lesson.name
         if not os.path.lexists(copy):
-            write_notebook(clean_copy(lesson), copy)
+            _hand_out(lesson, copy)
             added.append(copy)
     return added
+
+
+def update(folder: Path, source: Path) -> None:
+    """Hand out an instructor's files. One that the learner has changed or run stays as it is."""
+    for new in sorted(filter(Path.is_file, source.rglob("*"))):
+        name = new.relative_to(source)
+        copy, old = folder / name, originals(folder) / name
+        is_outdated = _is_copy_of(copy, old) and not _is_copy_of(copy, new)
+        if is_outdated or not os.path.lexists(copy):
+            with suppress(ValueError, KeyError):  # A damaged notebook must not hold back the rest.
+                _hand_out(new, copy)
+    shutil.rmtree(folder / _ORIGINALS, ignore_errors=True)
+    shutil.copytree(source, folder / _ORIGINALS)
+
+
+def _hand_out(original: Path, copy: Path) -> None:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    if original.suffix == ".ipynb":
+        write_notebook(clean_copy(original), copy)
+    else:
+        _write_whole(original.read_bytes(), copy)
+
+
+def _is_copy_of(copy: Path, original: Path) -> bool:
+    """In a notebook only text and outputs count, since Jupyter changes the rest just by saving."""
+
+    def contents(notebook: dict[str, Any]) -> list[Any]:
+        return [("".join(cell["source"]), cell.get("outputs")) for cell in notebook["cells"]]
+
+    try:
+        if original.suffix == ".ipynb":
+            return contents(json.loads(copy.read_bytes())) == contents(clean_copy(original))
+        return copy.read_bytes() == original.read_bytes()
+    except (OSError, ValueError, KeyError, TypeError):  # It is missing, or no longer a notebook.
+        return False
 
 
 def folder_in_use() -> Path:
@@ -72,40 +121,32 @@ def restore(lesson: str | int, folder: str | Path | None = None) -> None:
 
     Your own file stays where it is: an editor may hold changes to it that are not saved yet.
     """
-    original = lessons.find_lesson(lesson)
-    place = prepare(folder or folder_in_use())
-    clean = clean_copy(original)
+    place = _full_path(folder or folder_in_use())
+    original = lessons.find_lesson(lesson, originals(place))
+    prepare(place)
     # The mark comes early in the name, because a file browser cuts off the end.
     pattern = original.name.replace("_", "_clean-{}_", 1)
     for earlier in sorted(place.glob(pattern.format("*"))):
-        if _has_same_cells(earlier, clean):
+        if _is_copy_of(earlier, original):
             print(f"Open {earlier.name} in {place}. It is a clean copy that you made earlier.")
             print("If you have changed it since then, save it and run this again.")
             return
     names = itertools.chain([original.name], map(pattern.format, itertools.count(1)))
     name = next(name for name in names if not os.path.lexists(place / name))
-    write_notebook(clean, place / name)
+    _hand_out(original, place / name)
     print(f"Open {name} in {place}. It is a clean copy. No other file has changed.")
 
 
-def _has_same_cells(path: Path, notebook: dict[str, Any]) -> bool:
-    """Only text and outputs count, since Jupyter changes the rest of a file just by saving it."""
-
-    def contents(cells: list[dict[str, Any]]) -> list[Any]:
-        return [("".join(cell["source"]), cell.get("outputs")) for cell in cells]
-
-    try:
-        return contents(json.loads(path.read_bytes())["cells"]) == contents(notebook["cells"])
-    except (OSError, ValueError, KeyError, TypeError):  # It is no longer a notebook.
-        return False
-
-
 def write_notebook(notebook: dict[str, Any], path: Path) -> None:
+    text = json.dumps(notebook, indent=1, ensure_ascii=False)
+    _write_whole(f"{text}\n".encode(), path)
+
+
+def _write_whole(contents: bytes, path: Path) -> None:
     """Write the whole file or none of it: half a lesson would later pass for the learner's edit."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        text = json.dumps(notebook, indent=1, ensure_ascii=False)
-        draft.write_text(text + "\n", encoding="utf-8", newline="\n")
+        draft.write_bytes(contents)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from knnlab.classroom.publishing.repository import (
     is_tag,
     split_address,
 )
+from knnlab.jupyter.hub import CLONES, PAGE
 from knnlab.jupyter.lessons import all_lessons, title
 
 BINDER = "https://mybinder.org"
@@ -37,10 +38,9 @@ def nbgitpuller_link(repository: Repository, lesson: Path, hub: str = "") -> str
     """Without a hub, this is the part that follows any hub's address."""
     query = {
         "repo": repository.url,
-        "urlpath": f"lab/tree/{repository.name}/notebooks/{lesson.name}",
+        "targetPath": f"{CLONES}/{repository.name}",
+        "urlpath": f"{PAGE}/{repository.name}/{lesson.name}",
     }
-    if repository.url.endswith(".git"):  # nbgitpuller would keep that in the folder's name.
-        query["targetPath"] = repository.name
     if repository.branch:
         query["branch"] = repository.branch
     return f"{hub}/hub/user-redirect/git-pull?{urlencode(query)}"
