@@ -108,6 +108,16 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def swipe(page, start, end):
+    """A finger moves, and rests before it lifts, so that nothing glides on."""
+    screen = page.context.new_cdp_session(page)
+    for step, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
+        kind = "touchMove" if step else "touchStart"
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(200)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def star_near(flipper):
     """A pixel is a tenth of a millimeter, so only the whole millimeters are certain."""
     return re.compile(rf"The star is at \({int(flipper)}\.")
@@ -147,22 +157,12 @@ def test_the_star_stays_when_a_drag_moves_something_else(lesson, link, birds, tw
 
 
 def test_a_finger_drags_the_star_and_the_slider(lesson, birds, twin):
-    screen = lesson.page.context.new_cdp_session(lesson.page)
-
-    def swipe(start, end):
-        for step, (x, y) in enumerate(np.linspace(start, end, 8).tolist()):
-            kind = "touchMove" if step else "touchStart"
-            screen.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
     box = picture(birds).bounding_box()
-    swipe(on_screen(twin, box, (200, 35)), on_screen(twin, box, (225.5, 55)))
+    swipe(lesson.page, on_screen(twin, box, (200, 35)), on_screen(twin, box, (225.5, 55)))
     expect(caption(birds)).to_contain_text(star_near(225.5))
     assert picture(birds).bounding_box() == box, "the page scrolled"
     x, y = middle(birds.get_by_role("slider"))
-    swipe((x, y), (x + 200, y))
+    swipe(lesson.page, (x, y), (x + 200, y))
     expect(caption(birds)).to_contain_text("of 25 neighbors")
 
 
@@ -260,15 +260,50 @@ def test_the_word_box_reads_a_word_as_people_write_it(lesson):
         expect(caption(cell)).to_contain_text("hidden from the vote, is “-ed as in walked”")
 
 
-def test_a_word_table_stays_readable_in_a_narrow_window(lesson):
-    lesson.page.set_viewport_size({"width": 700, "height": 900})
-    for cut in (1, 0):  # the table is cut with the file browser open, and not once it is closed
-        cell = lesson.cell(3)
-        expect(cell.locator(".knnlab-cut")).to_have_count(cut)
-        for part in cell.locator(".knnlab-screen img").all():
-            assert part.bounding_box()["width"] >= 0.84 * 820
-        lesson.command("application:toggle-left-area")
+@pytest.fixture
+def narrow(lesson):
+    """The window leaves a cell's output 330 pixels."""
+    lesson.command("application:toggle-left-area")
+    lesson.page.set_viewport_size({"width": 446, "height": 900})
+    expect(lesson.cell(1).locator(".knnlab-cut")).to_have_count(1)
+    yield
     lesson.page.set_viewport_size(SCREEN)
+    lesson.command("application:toggle-left-area")
+
+
+def test_every_picture_stays_readable_in_a_narrow_pane(lesson, narrow):
+    for position in range(1, len(SOURCES)):
+        cell = lesson.cell(position)
+        assert cell.locator(".knnlab-cut").bounding_box()["width"] <= 330
+        for part in cell.locator(".knnlab-screen img").all():
+            scale = part.bounding_box()["width"] / 820
+            assert 12.5 * scale >= 9.9  # A tick label is 9 points, or 12.5 pixels, at full size.
+
+
+def test_in_a_narrow_pane_a_finger_scrolls_and_the_star_stays_in_view(lesson, narrow, birds, twin):
+    page, pane = lesson.page, birds.locator(".knnlab-picture")
+    pane.evaluate("pane => { pane.scrollLeft = 0 }")
+    box = pane.bounding_box()
+    left, right, strip = box["x"], box["x"] + box["width"], box["y"] + box["height"] - 20
+
+    def at(place):
+        return on_screen(twin, picture(birds).bounding_box(), place)
+
+    for level in (strip, box["y"] + 5):  # the strip below the picture, and the legend
+        before = pane.evaluate("pane => pane.scrollLeft")
+        swipe(page, (right - 20, level), (right - 140, level))
+        assert pane.evaluate("pane => pane.scrollLeft") > before + 50
+    swipe(page, at((210, 35)), at((225.5, 55)))
+    expect(caption(birds)).to_contain_text(star_near(225.5))
+    page.mouse.click(*at((215.5, 40)))
+    expect(caption(birds)).to_contain_text(star_near(215.5))
+
+    picture(birds).focus()
+    for _ in range(10):
+        page.keyboard.press("Shift+ArrowLeft")
+    expect(caption(birds)).to_contain_text(re.compile(r"The star is at \(1[78]"))
+    x, _ = at((float(re.search(r"at \((.*),", caption(birds).inner_text())[1]), 40))
+    assert left <= x <= right
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere Firefox is seldom on PATH.")

@@ -2,7 +2,7 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SILENCE = "No answer yet. Wait for the running cell, or run this cell again.";
 const REST = 300; // milliseconds without a new frame
-const READABLE = 0.85; // parts shrink this far, and then go below one another
+const MARGIN = 24; // pixels beyond a star that is scrolled into view
 
 function merge(last, next) {
   if (last.kind !== next.kind) return;
@@ -23,12 +23,13 @@ function initialize({ model }) {
 }
 
 // Each part is a window on its own copy of the picture. Most pictures are a single part.
-function layOut(picture, { size, parts }) {
+// Parts shrink while they are readable. Then they go below one another, and at last they scroll.
+function layOut(picture, { size, parts, readable }) {
   parts.forEach(([left, top, width, height], position) => {
     const part = picture.children[position];
     const percent = (length, of) => `${(100 * length) / of}%`;
     Object.assign(part.style, {
-      flex: `${width} 0 ${parts.length > 1 ? READABLE * width : 0}px`,
+      flex: `${width} 0 ${readable * width}px`,
       maxWidth: `${width}px`,
       aspectRatio: `${width} / ${height}`,
     });
@@ -43,12 +44,25 @@ function layOut(picture, { size, parts }) {
   });
 }
 
-function listen(image, report) {
+// Scrolls sideways if this share of the image's width is out of view.
+function reveal(picture, image, across) {
+  const [pane, box] = [picture.getBoundingClientRect(), image.getBoundingClientRect()];
+  const x = box.left + across * box.width;
+  if (x < pane.left) picture.scrollLeft -= pane.left - x + MARGIN;
+  if (x > pane.right) picture.scrollLeft += x - pane.right + MARGIN;
+}
+
+function listen(image, panelAt, report) {
   function placeOf({ clientX, clientY }) {
     const box = image.getBoundingClientRect();
     return [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
   }
   image.tabIndex = 0;
+  // A finger drags in a panel that takes the pointer. Anywhere else, it scrolls.
+  function holdStill(event) {
+    if (panelAt(placeOf(event.changedTouches[0]))) event.preventDefault();
+  }
+  image.addEventListener("touchstart", holdStill, { passive: false });
   image.onpointerdown = (event) => {
     if (event.button !== 0 || !event.isPrimary) return;
     image.setPointerCapture(event.pointerId);
@@ -96,19 +110,26 @@ function render({ model, el }) {
     images[0].alt = model.get("alt");
     showCaption();
   }
+  function panelAt(place) {
+    return model.get("geometry").panels.find(({ reach }) => isInside(place, reach));
+  }
   function report(kind, place) {
     link.send({ kind, x: place[0], y: place[1] });
     silence ??= setTimeout(() => (caption.textContent = SILENCE), PATIENCE);
-    if (kind === "press") {
-      panel = model.get("geometry").panels.find(({ reach }) => isInside(place, reach));
-    }
+    if (kind === "press") panel = panelAt(place);
     hand = panel && ["press", "drag"].includes(kind) ? { place, from: panel.box } : null;
-    if (hand) showStars();
+    if (!hand) return;
+    showStars();
+    reveal(picture, images[0], place[0]);
   }
 
-  if (model.get("geometry").panels.length) listen(images[0], report);
+  if (model.get("geometry").panels.length) listen(images[0], panelAt, report);
   images[0].onload = showStars;
   model.on("change:frames", showFrame);
+  model.on("change:stars", () => {
+    const [star] = model.get("stars");
+    if (star && !hand) reveal(picture, images[0], star.place[0]);
+  });
   model.on("change:geometry", () => layOut(picture, model.get("geometry")));
   model.on("change:answered", () => {
     clearTimeout(silence);
@@ -118,7 +139,9 @@ function render({ model, el }) {
   layOut(picture, model.get("geometry"));
   showFrame();
   const watcher = new ResizeObserver(() => {
-    picture.classList.toggle("knnlab-cut", picture.scrollWidth > picture.clientWidth + 1);
+    const isCut = picture.scrollWidth > picture.clientWidth + 1;
+    picture.classList.toggle("knnlab-cut", isCut);
+    picture.tabIndex = isCut ? 0 : -1; // so that the arrow keys can scroll it
   });
   watcher.observe(picture);
   return () => watcher.disconnect();

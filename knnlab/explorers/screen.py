@@ -16,6 +16,7 @@ from PIL import Image
 
 from knnlab.core.table import Array
 from knnlab.explorers.paced import Paced, source
+from knnlab.plots.style import READABLE
 
 REACH = 10  # pixels by which a press may miss a panel
 
@@ -75,6 +76,7 @@ class Screen(Paced):
         self.geometry = {
             "size": [whole.width, whole.height],
             "parts": [[part.x0, whole.y1 - part.y1, part.width, part.height] for part in parts],
+            "readable": READABLE,
             "panels": [
                 {
                     "box": in_shares(ax.bbox.get_points(), ax),

@@ -16,6 +16,8 @@ COLORS = (
 MARKERS = "os^DvPX<>p"
 INK, MUTED, FAINT = "#1A1A1A", "#767676", "#D9D9D9"
 
+READABLE = 0.8  # a narrow pane shrinks a picture this far, where its tick labels are 10 px high
+
 # For column names and values in scripts that the default font lacks.
 OTHER_SCRIPTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
 _installed = {font.name for font in fontManager.ttflist}
