@@ -9,7 +9,6 @@ python course.py COMMAND ...       any command of `knnlab`, such as restore, qui
 import ast
 import hashlib
 import importlib.util
-import json
 import os
 import re
 import shutil
@@ -40,6 +39,7 @@ OPTIONAL_FOR_TESTS = ("embeddings", "faiss")  # extras that some computers canno
 TESTED = ROOT / "constraints.txt"  # the versions that the tests passed with
 CHOSEN = VENV / "knnlab-versions.txt"  # the same, as far as this computer can have them
 NO_COMPILER = "--only-binary=:all:"  # To build a library from its source can take an hour.
+UNTESTED = "Some versions that the course was tested with cannot be installed here."
 # pip's settings that choose what is installed and from where, in the two forms that uv reads.
 OPTIONS = ("index-url", "extra-index-url", "find-links", "constraint", "only-binary", "no-binary")
 VARIABLES = {
@@ -152,12 +152,18 @@ def run_uv(arguments: list, wanted: list, settings: dict) -> None:
     run(command, input="\n".join(lines + wanted).encode(), env=environment)
 
 
+def versions_in(file: Path) -> set:
+    return set(re.findall(r"^[\w.-]+==\S+", file.read_text("utf-8"), re.MULTILINE))
+
+
 def choose_versions(target: str, settings: dict) -> None:
     """Take the tested version of each package, or else the newest that this computer can have."""
     # uv keeps each version that it finds in its output file, unless that one cannot be installed.
     shutil.copyfile(TESTED, CHOSEN)
     choose = ["compile", "-", "--quiet", "--output-file", str(CHOSEN), "--no-emit-package", "uv"]
-    run_uv(choose, ["pip", f"--editable {target}"], settings)
+    run_uv(choose, [f"--editable {target}"], settings)
+    if others := versions_in(CHOSEN) - versions_in(TESTED):
+        print(UNTESTED, f"Taking these instead: {', '.join(sorted(others))}.", flush=True)
 
 
 def install_with_uv(target: str, compile_all: bool) -> None:
@@ -166,7 +172,7 @@ def install_with_uv(target: str, compile_all: bool) -> None:
     run([*pip, "install", "--disable-pip-version-check", "--quiet", NO_COMPILER, "uv>=0.8"])
     settings = pip_settings(pip)
     choose_versions(target, settings)
-    fetch = ["install", "--requirement", "-", "--requirement", str(CHOSEN)]
+    fetch = ["install", "pip", "--requirement", "-", "--requirement", str(CHOSEN)]
     if compile_all:  # Slow, but the tests and the grader start many kernels.
         fetch.append("--compile-bytecode")
     run_uv(fetch, [], settings)
@@ -180,22 +186,12 @@ def tested_pip(target: str) -> list:
 def install_with_pip(target: str) -> None:
     """Take all the tested versions, or else the newest."""
     add_pip()
-    if not succeeds(run, tested_pip(target)):
-        print("pip could not install the tested versions. Trying the newest.", flush=True)
-        run([*PIP, "install", "--prefer-binary", "--editable", target])
-        succeeds(run, tested_pip(target))  # Perhaps only the network was missing the first time.
-
-
-def untested_versions() -> list:
-    """The installed packages for which constraints.txt names another version."""
-    tested = re.findall(r"^(\S+)==(\S+)", TESTED.read_text("utf-8"), re.MULTILINE)
-    listing = subprocess.check_output([*PIP, "list", "--format=json"])
-    untested = []
-    for package in json.loads(listing):
-        name = re.sub(r"[_.]", "-", package["name"].lower())
-        if name in dict(tested) and (name, package["version"]) not in tested:
-            untested.append(f"{name} {package['version']}")
-    return untested
+    if succeeds(run, tested_pip(target)):
+        return
+    print("Trying the newest versions.", flush=True)
+    run([*PIP, "install", "--prefer-binary", "--editable", target])
+    if not succeeds(run, tested_pip(target)):  # The first time, the network may have been away.
+        print(UNTESTED, "You have the newest instead.", flush=True)
 
 
 def install(purpose: str) -> None:
@@ -206,7 +202,8 @@ def install(purpose: str) -> None:
     if not succeeds(install_with_uv, target, compile_all=purpose != "lessons"):
         print("The quick way did not work. Trying pip, which takes a few minutes.", flush=True)
         install_with_pip(target)
-    finish("lessons", purpose)
+    for served in {"lessons", purpose}:
+        stamp(served).write_text(fingerprint())
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     subprocess.Popen([str(PYTHON), "-P", "-c", WARM_UP], **quiet)
 
@@ -214,20 +211,9 @@ def install(purpose: str) -> None:
 def add_if_possible(extra: str) -> None:
     target = f".[{extra}]"
     if succeeds(install_with_uv, target, compile_all=False) or succeeds(run, tested_pip(target)):
-        finish(extra)
+        stamp(extra).write_text(fingerprint())
     else:
         print(f'Going on without the extra "{extra}". Its tests will be skipped.', flush=True)
-
-
-def finish(*purposes: str) -> None:
-    if untested := ", ".join(untested_versions()):
-        print(
-            "Some versions that the course was tested with could not be installed here. "
-            f"You have these instead: {untested}.",
-            flush=True,
-        )
-    for purpose in purposes:
-        stamp(purpose).write_text(fingerprint())
 
 
 def hand_over(*arguments: str) -> None:

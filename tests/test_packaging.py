@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from importlib import metadata
 from itertools import chain
 from pathlib import Path
 from unittest.mock import Mock
@@ -79,7 +78,6 @@ def course(real_course):
     module = real_course
     module.steps, module.statuses = [], {}
     module.real_pip_settings, module.pip_settings = module.pip_settings, lambda pip: {}
-    module.untested_versions = list
 
     def call(command, **options):
         if "venv" in command:
@@ -134,12 +132,14 @@ def test_course_starts_afresh_after_a_killed_installation(course):
     assert course.steps == ["venv", "uv .", "venv", "uv ."]
 
 
-@pytest.mark.parametrize(("failures", "then"), [([], []), ([1, 1], ["pip .", "tested pip ."])])
-def test_pip_finishes_what_uv_cannot(course, failures, then):
-    course.statuses = {"uv .": [2], "tested pip .": failures}
+@pytest.mark.parametrize("failures", [0, 1, 2])
+def test_pip_finishes_what_uv_cannot(course, failures, capsys):
+    course.statuses = {"uv .": [2], "tested pip .": [1] * failures}
     course.main()
     course.main()
+    then = ["pip .", "tested pip ."] if failures else []
     assert course.steps == ["venv", "uv .", "tested pip .", *then]
+    assert ("You have the newest instead" in capsys.readouterr().out) == (failures == 2)
 
 
 def test_the_tests_run_without_an_optional_extra_and_try_it_again_later(course, capsys):
@@ -162,9 +162,9 @@ def write_wheel(folder, name, version, tag="py3-none-any"):
         wheel.writestr(f"{about}/RECORD", "")
 
 
-def test_uv_keeps_each_tested_version_that_this_computer_and_its_owner_allow(real_course, tmp_path):
+def test_uv_keeps_each_tested_version_that_it_can(real_course, tmp_path, capsys):
     course, names = real_course, ["usual", "foreign", "capped"]
-    for name in [*names, "pip"]:
+    for name in names:
         write_wheel(tmp_path, name, 1)
         write_wheel(tmp_path, name, 2, "cp27-none-win32" if name == "foreign" else "py3-none-any")
         write_wheel(tmp_path, name, 3)
@@ -177,19 +177,8 @@ def test_uv_keeps_each_tested_version_that_this_computer_and_its_owner_allow(rea
     course.PYTHON = sys.executable
     course.choose_versions(".", {"no-index": "yes", "find-links": ".", "constraint": "own.txt"})
     chosen = re.findall(r"^\w+==\d", course.CHOSEN.read_text(), re.MULTILINE)
-    assert chosen == ["capped==1", "foreign==3", "pip==3", "usual==2"]
-
-
-def test_course_names_the_versions_that_are_not_the_tested_ones(real_course, capsys):
-    installed = {name: metadata.version(name) for name in ("numpy", "jupyter-server", "pyyaml")}
-    real_course.TESTED.write_text(
-        f"numpy=={installed['numpy']} ; os_name != 'none'\nnumpy==1.0 ; os_name == 'none'\n"
-        "jupyter-server==1.0\npyyaml==1.0\nnot-installed==1.0\n"
-    )
-    real_course.PIP = [sys.executable, "-m", "pip"]
-    real_course.finish()
-    others = "jupyter-server {jupyter-server}, pyyaml {pyyaml}".format_map(installed)
-    assert capsys.readouterr().out.endswith(f"instead: {others}.\n")
+    assert chosen == ["capped==1", "foreign==3", "usual==2"]
+    assert capsys.readouterr().out.endswith("instead: capped==1, foreign==3.\n")
 
 
 def test_uv_gets_the_settings_that_pip_would_use(course, tmp_path, monkeypatch):
