@@ -92,6 +92,12 @@ function render({ model, el }) {
     pause(); // or the next step would replace what is typed
     box.select();
   };
+  // In Safari, the click that gives the focus would also undo that selection.
+  box.onmousedown = (event) => {
+    if (box.matches(":focus")) return;
+    event.preventDefault();
+    box.focus();
+  };
   box.oninput = () => (isTyping = true);
   box.onblur = sendTyped;
   box.onchange = () => {
