@@ -12,11 +12,13 @@ from knnlab.classroom.publishing.rehearsal import rehearsed
 from knnlab.classroom.publishing.repository import NoRemote, Repository, find_repository
 from knnlab.classroom.publishing.site_cells import TEMPLATES, lesson_html, opening_html
 from knnlab.jupyter.lessons import all_lessons, title
+from knnlab.plots.style import READABLE
 
 SIGNATURE = '<meta name="generator" content="knnlab site">'
 
 TEMPLATES.globals.update(
     signature=SIGNATURE,
+    readable=READABLE,
     light_code=HtmlFormatter(style="default").get_style_defs(".highlight"),
     dark_code=HtmlFormatter(style="github-dark").get_style_defs(".highlight"),
 )

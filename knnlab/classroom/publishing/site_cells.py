@@ -23,6 +23,7 @@ TEMPLATES = Environment(
 )
 ONLY_FOR_WORKING = {"help", "written-answer"}  # tags of cells that a reader has no use for
 ASKS = re.compile(r"ex\.\w+(\.ask\(\))?")  # code whose only job is to show a question
+MAY_SCROLL = "table, .output img, .whole, .parts"
 STILL = "A still picture of an explorer. Run the lesson to move its controls."
 
 
@@ -34,7 +35,7 @@ class Renderer(IPythonRenderer):
 
     def block_math(self, body: str) -> str:
         formula = convert(body, display="block")
-        return f'<span class="wide"><span class="formula">{formula}</span></span>'
+        return f'<span class="wide"><span class="formula" tabindex="0">{formula}</span></span>'
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
@@ -60,8 +61,8 @@ def lesson_html(lesson: Path, cells: list[NotebookNode], repository: Repository 
             link["href"] = target
         else:
             link.unwrap()
-    for table in page.select("table"):  # A wide one scrolls, and the keyboard can reach it.
-        table.wrap(page.new_tag("div", tabindex="0")).wrap(
+    for wide in page.select(MAY_SCROLL):  # The keyboard can reach it, to scroll it.
+        wide.wrap(page.new_tag("div", tabindex="0")).wrap(
             page.new_tag("div", attrs={"class": "wide"})
         )
     for explorer in page.select(".explorer"):
@@ -100,7 +101,9 @@ def _cell(cell: NotebookNode) -> Iterator[str]:
 def outputs_html(cell: NotebookNode) -> list[str]:
     if recording := cell.metadata.get("recording"):
         return [TEMPLATES.get_template("moving.html").render(recording, id=f"cell-{cell.id}")]
-    return [f'<div class="output">{_output(output)}</div>' for output in cell.outputs]
+    outputs = [f'<div class="output">{_output(output)}</div>' for output in cell.outputs]
+    # pandas writes a table's corner as an empty heading, which a screen reader would announce.
+    return [html.replace("<th></th>", "<td></td>") for html in outputs]
 
 
 def _output(output: NotebookNode) -> str:
@@ -111,7 +114,8 @@ def _output(output: NotebookNode) -> str:
     if "image/png" in data:
         width = output.get("metadata", {}).get("image/png", {}).get("width", "")
         source = f"data:image/png;base64,{data['image/png']}"
-        image = f'<img src="{source}" width="{width}" alt="{escape(text)}">'
+        size = f'width="{width}" style="--width: {width}px"' if width else ""
+        image = f'<img src="{source}" {size} alt="{escape(text)}">'
         caption = f"<figcaption>{escape(text)} <i>{STILL}</i></figcaption>" if is_still else ""
         return f"<figure>{image}{caption}</figure>"
     if html := notes.get("folded") or data.get("text/html"):

@@ -65,7 +65,8 @@ class ColumnsPage:
         self.named_by.tooltip = "A part is a run of letters or of digits. S01_3 has three parts."
         self.target.layout.width = self.split_column.layout.width = "270px"
         self.repeats = controls.choice("Repeated rows", list(KEEP_REPEATS))
-        self.list = widgets.SelectMultiple(rows=9, layout={"width": "635px"})
+        self.list = widgets.SelectMultiple(description="Columns", rows=9, layout={"width": "635px"})
+        self.list.add_class("knnlab-columns")
         self.buttons = {
             kind: parts.button(label, partial(self.set_kind, kind))
             for kind, label in BUTTONS.items()
