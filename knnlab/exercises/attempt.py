@@ -13,9 +13,6 @@ from typing import Any
 
 from knnlab.exercises.borrowing import borrowed_name
 
-# A body of only `...` or `pass` compiles to steps that load a constant and return it.
-EMPTY_BODY = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE"}
-
 
 @dataclass(frozen=True)
 class Attempt:
@@ -54,11 +51,13 @@ def is_blank(answer: Any) -> bool:
     """Whether the `...` that the lesson supplied is all there is."""
     if not hasattr(answer, "__code__"):
         return answer is ... or answer is None
-    steps = list(dis.get_instructions(answer))
-    constants = [step.argval for step in steps if step.opname.endswith("_CONST")]
-    does_no_work = all(step.opname in EMPTY_BODY for step in steps)
-    returns_nothing = all(constant is ... or constant is None for constant in constants)
-    return does_no_work and returns_nothing
+    # A body of only `...` or `pass` compiles to the same steps as one that returns None.
+    return _steps(answer) in (_steps(lambda: None), _steps(lambda: ...))
+
+
+def _steps(function: Callable[..., Any]) -> list[tuple[str, Any]]:
+    steps = dis.get_instructions(function)
+    return [(step.opname, step.argval) for step in steps if step.opname != "NOP"]
 
 
 def _described(error: BaseException, function: Callable[..., Any]) -> str:
