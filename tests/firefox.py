@@ -4,12 +4,11 @@ import json
 import shutil
 import subprocess
 import tempfile
-import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import websocket
-from lab import PATIENCE, SCREEN, NoBrowser
+from lab import PATIENCE, SCREEN, NoBrowser, wait_until
 
 
 class Firefox:
@@ -36,7 +35,7 @@ class Firefox:
             answer = self.call("script.evaluate", expression=f"JSON.stringify({script})", **options)
             return json.loads(answer.get("result", {}).get("value", "null"))
 
-        return _wait_until(value, script)
+        return wait_until(value, script)
 
     def drag(self, start, end, steps=10):
         way = (
@@ -49,16 +48,6 @@ class Firefox:
         self.call("input.performActions", context=self.tab, actions=[mouse])
 
 
-def _wait_until(value, what):
-    deadline = time.monotonic() + PATIENCE
-    while time.monotonic() < deadline:
-        with suppress(OSError, ValueError):  # a file that is not written yet
-            if found := value():
-                return found
-        time.sleep(0.1)
-    raise TimeoutError(what)
-
-
 @contextmanager
 def running_firefox():
     if not (program := shutil.which("firefox") or shutil.which("firefox-esr")):
@@ -69,7 +58,7 @@ def running_firefox():
         with subprocess.Popen([program, *options], **silent) as process:
             try:
                 file = Path(profile, "WebDriverBiDiServer.json")
-                about = _wait_until(lambda: json.loads(file.read_bytes()), "Firefox did not start.")
+                about = wait_until(lambda: json.loads(file.read_bytes()), "Firefox did not start.")
                 address = f"ws://127.0.0.1:{about['ws_port']}/session"
                 direct = {"suppress_origin": True, "http_no_proxy": ["127.0.0.1"]}
                 with closing(

@@ -99,7 +99,7 @@ def running_server(directory=None, command=(sys.executable, "-m", "knnlab", "sta
         options = [
             "--no-browser",
             "--ip=127.0.0.1",
-            f"--port={_free_port()}",
+            f"--port={free_port()}",
             "--expose-app-in-browser",
         ]
         with (home / "server.log").open("wb") as log:
@@ -119,10 +119,20 @@ def running_server(directory=None, command=(sys.executable, "-m", "knnlab", "sta
             _stop(process, server)
 
 
-def _free_port():
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def wait_until(value, what):
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        with suppress(OSError, ValueError):  # not yet written, or not yet listening
+            if found := value():
+                return found
+        time.sleep(0.1)
+    raise TimeoutError(what)
 
 
 def _wait_for_server(process, directory, home):
@@ -169,9 +179,9 @@ class Lesson:
             if session["path"] == self.path.name:
                 self.server.request("DELETE", f"api/sessions/{session['id']}")
 
-    def command(self, name):
+    def command(self, name, **arguments):
         """Run one of JupyterLab's commands and wait until it has finished."""
-        self._finish(f"jupyterapp.commands.execute({json.dumps(name)})")
+        self._finish(f"jupyterapp.commands.execute({json.dumps(name)}, {json.dumps(arguments)})")
 
     def _finish(self, promise):
         # Awaiting the promise in evaluate() would have no time limit.

@@ -2,9 +2,13 @@ import re
 
 import nbformat
 import pytest
+from axe import faults
 from bs4 import BeautifulSoup
+from lab import browser_required
 from lesson_tools import cells, members
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from playwright.sync_api import expect
+from webkit import LEFT, RIGHT, needs_linux, running_webkit
 
 from knnlab.classroom.publishing import site, slides
 from knnlab.classroom.publishing.rehearsal import rehearsed
@@ -131,6 +135,60 @@ def test_a_finger_carries_out_a_step_on_a_phone(lab, built):
         assert picture.bounding_box()["y"] >= 0
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert page.locator(".scrolls .dataframe").count() == 1
+
+
+def test_every_picture_stays_readable_in_a_narrow_window(lab, built):
+    with lab.browser.new_page(viewport={"width": 330, "height": 700}) as page:
+        page.goto(built[0].as_uri())
+        expect(page.locator("figure .scrolls")).to_have_count(page.locator("figure").count())
+        for picture in page.locator("figure img").all():
+            scale = picture.evaluate("image => image.width / (image.naturalWidth / 2)")
+            assert 12.5 * scale >= 9.9  # A tick label is 9 points, or 12.5 pixels, at full size.
+        assert page.evaluate("document.documentElement.scrollWidth") == 330
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 330), ("dark", 1200)])
+def test_axe_finds_no_fault_in_a_page_or_the_index(lab, built, theme, width):
+    with lab.browser.new_page(color_scheme=theme, viewport={"width": width, "height": 700}) as page:
+        for file in (built[0], built[0].with_name("index.html")):
+            page.goto(file.as_uri())
+            assert faults(page) == []
+
+
+def test_axe_finds_no_fault_in_any_kind_of_slide(lab, built):
+    with lab.browser.new_page() as page:
+        page.goto(built[1].as_uri())
+        page.keyboard.press("n")
+        seen = set()
+        for _ in range(page.locator("section").count()):
+            if (kind := page.locator("section:visible").get_attribute("class")) not in seen:
+                assert faults(page) == [], kind
+            seen.add(kind)
+            page.keyboard.press("ArrowRight")
+
+
+def test_every_column_of_a_table_has_a_heading(pages):
+    for name, page in pages.items():
+        assert all(heading.text.strip() for heading in page("th")), name
+
+
+@needs_linux
+def test_a_page_and_a_deck_in_webkit(built):
+    find = "document.querySelector"
+    said = f"{find}('.explorer figcaption').innerText"
+    with browser_required(), running_webkit() as webkit:
+        webkit.visit(built[0].as_uri())
+        webkit.click("details summary")
+        webkit.wait_for(f"/Yes|No/.test({find}('details[open] div').innerText)")
+        box = webkit.box(".explorer li input")
+        level = box["y"] + box["height"] / 2
+        webkit.drag((box["x"] + 8, level), (box["x"] + 60, level), (box["right"] + 9, level))
+        webkit.wait_for(f"{said}.includes('6 of 10 neighbors are Adelie')")
+        webkit.type(LEFT)
+        webkit.wait_for(f"{said}.includes('of 9 neighbors')")
+        webkit.visit(built[1].as_uri())
+        webkit.type(RIGHT)
+        webkit.wait_for(f"{find}('.current footer').innerText.startsWith('2 /')")
 
 
 def test_the_keys_turn_a_deck_whose_slides_all_fit(lab, built):

@@ -5,6 +5,7 @@ import io
 import json
 
 import pytest
+from axe import faults
 from bs4 import BeautifulSoup
 from classroom_tools import (
     L02,
@@ -144,6 +145,28 @@ def test_the_report_counts_mistakes_and_finds_matching_answers(graded):
         "2 nearly the same: Li, Ada; Li, Bo",
         "1 with words of the model answer: Wu, Cy",
     ]
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_no_fault_in_the_pages_for_markers_and_students(folder, marker, theme):
+    page = marker("Ann")
+    page.emulate_media(color_scheme=theme)
+    answer(page, "1").get_by_role("checkbox").first.check()
+    saved(page, folder)
+    assert faults(page) == []
+    page.get_by_role("button", name="Change marker").click()
+    assert faults(page) == []
+    for name in ("report.html", "feedback/2.html", "feedback/4.html"):
+        page.goto((folder / "hw-grades" / name).as_uri())
+        assert faults(page) == [], name
+
+
+def test_axe_finds_no_fault_in_a_quiz(chromium, tmp_path):
+    knnlab("quiz", 2, 3, 4, 5, "--seed", 1, "--out", tmp_path / "quiz")
+    with chromium.new_page() as page:
+        for name in ("quiz/print-all.html", "quiz-key/answers.html"):
+            page.goto((tmp_path / name).as_uri())
+            assert faults(page) == [], name
 
 
 def test_the_keyboard_marks_and_a_reload_loses_nothing(folder, marker):
