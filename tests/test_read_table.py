@@ -282,7 +282,8 @@ def test_arff_states_its_own_types():
         "heat": [12.125, None, 3],
         "play": list("011"),
     }
-    assert read(text) == read(text.replace("\n", "\r\n")) == expected
+    for line_end in ("\n", "\r\n", "\r"):
+        assert read(text.replace("\n", line_end)) == expected
     assert read(text.replace("real", "date 'yyyy'"))["heat"] == ["12.125", None, "3"]
     with pytest.raises(ValueError, match="line 7.* ARFF"):
         read(text.replace("sunny, 12", "rainy, 12"))

@@ -40,7 +40,7 @@ class Attribute(NamedTuple):
 
 
 def is_arff(text: str) -> bool:
-    return bool(re.match(r"(\s*+%.*+)*+\s*@relation\s", text, re.IGNORECASE))
+    return bool(re.match(r"(\s*+%[^\r\n]*+)*+\s*@relation\s", text, re.IGNORECASE))
 
 
 def arff_table(text: str) -> tuple[list[str], list[Row], list[str]]:
