@@ -10,6 +10,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+import traitlets
 from classroom_tools import add_after, filled, knnlab, read, save
 
 from knnlab.classroom.assigning.key import Key
@@ -82,6 +83,8 @@ def test_the_two_scripts_grade_a_submission_and_keep_it_from_the_key(course, roo
     names = {line.partition("==")[0] for line in requirements.read_text().split()}
     assert {"numpy", "cloudpickle", "landlockpy"} <= names
     assert not {"knnlab", "pytest"} & names
+    brought_along = f"traitlets=={traitlets.__version__}"
+    assert brought_along in (root / "source" / "versions.txt").read_text().split()
     requirements.write_text("")
     subprocess.run([root / "source" / "setup.sh"], env=settings, check=True)
     (libraries,) = root.glob("environment/lib/*/site-packages")

@@ -15,6 +15,7 @@ AUTOGRADER = "autograder.zip"
 PACKAGE = Path(knnlab.__file__).parent
 SCRIPTS = Path(__file__).with_name("autograder_scripts")
 IMPORTED = re.compile(r"^\s*(?:import|from) +(\w+)", re.MULTILINE)
+RELEASE = re.compile(r"[\w.-]+==[\d.]+(post\d+)?")  # uv cannot read every system's own numbering.
 
 
 def write_autograder(key: Key) -> list[str]:
@@ -47,6 +48,7 @@ def _fill(archive: ZipFile, key: Key) -> None:
         _add_script(archive, name)
     archive.writestr("python-version.txt", f"{sys.version_info.major}.{sys.version_info.minor}\n")
     archive.writestr("requirements.txt", "\n".join(_requirements(key)) + "\n")
+    archive.writestr("versions.txt", "\n".join(_all_installed()) + "\n")
 
     for path in [key.folder / FILE, *_files(key.folder / DATA), *_files(key.folder / VERSIONS)]:
         archive.write(path, Path("key") / path.relative_to(key.folder))
@@ -88,6 +90,13 @@ def _requirements(key: Key) -> list[str]:
         version = _installed_version(name)
         lines.append(f"{name}=={version}" if version else requirement)
     return lines
+
+
+def _all_installed() -> list[str]:
+    """For the libraries that the required ones bring along. setup.sh installs only those."""
+    names = {name for names in metadata.packages_distributions().values() for name in names}
+    pins = (f"{name}=={_installed_version(name)}" for name in names if name)
+    return sorted(filter(RELEASE.fullmatch, pins))
 
 
 def _imported_libraries(key: Key) -> set[str]:

@@ -17,5 +17,7 @@ export UV_PYTHON_INSTALL_DIR="$root/python"
 uv venv --clear --no-project --python "$(cat python-version.txt)" "$root/environment"
 
 python="$root/environment/bin/python"
-uv pip install --python "$python" --compile-bytecode --requirement requirements.txt
+# uv keeps each of the instructor's versions in versions.txt, if it is needed and can be had.
+uv pip compile --python "$python" --quiet requirements.txt --output-file versions.txt
+uv pip install --python "$python" --compile-bytecode --requirement versions.txt
 "$python" -m compileall -q package
