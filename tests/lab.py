@@ -179,9 +179,9 @@ class Lesson:
             if session["path"] == self.path.name:
                 self.server.request("DELETE", f"api/sessions/{session['id']}")
 
-    def command(self, name, **arguments):
+    def command(self, name):
         """Run one of JupyterLab's commands and wait until it has finished."""
-        self._finish(f"jupyterapp.commands.execute({json.dumps(name)}, {json.dumps(arguments)})")
+        self._finish(f"jupyterapp.commands.execute({json.dumps(name)})")
 
     def _finish(self, promise):
         # Awaiting the promise in evaluate() would have no time limit.
