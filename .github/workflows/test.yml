@@ -52,7 +52,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install uv
-      - run: uv venv
+      - run: uv venv --seed
       - run: uv pip install --resolution lowest-direct --editable ".[test,embeddings,faiss]"
       # Old libraries print some results differently, so the lessons need only run.
       - run: .venv/bin/python -m pytest -n 2 -o addopts= --dist=loadscope --nbval-lax --nbval-current-env
