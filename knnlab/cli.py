@@ -26,7 +26,6 @@ def start(args: argparse.Namespace) -> None:
         from knnlab.jupyter.quiet_lab import hide_nbgrader
 
         hide_nbgrader()
-        print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
         launch(folder / lessons.all_lessons()[0].name, args.lab_options)
 
 

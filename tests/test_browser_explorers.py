@@ -29,6 +29,7 @@ SOURCES = [
     "explorers.neighbors(X[::6], y[::6], k=3)",
     "explorers.graph_walk(X)",
 ]
+STILL_PICTURE = "from knnlab import plots\nplots.scatter(X, y)"
 COUNT_EVENTS = f"""() => {{
     window.events = 0;
     {PANEL}.sessionContext.session.kernel.anyMessage.connect((_, {{ msg, direction }}) => {{
@@ -77,7 +78,9 @@ def link(lab):
 @pytest.fixture(scope="module")
 def lesson(lab, link):
     device = {"device_scale_factor": 2, "has_touch": True}
-    with lab.open_new("explorers.ipynb", SOURCES, through=link, **device) as opened:
+    with lab.open_new(
+        "explorers.ipynb", [*SOURCES, STILL_PICTURE], through=link, **device
+    ) as opened:
         yield opened
 
 
@@ -278,6 +281,9 @@ def test_every_picture_stays_readable_in_a_narrow_pane(lesson, narrow):
         for part in cell.locator(".knnlab-screen img").all():
             scale = part.bounding_box()["width"] / 820
             assert 12.5 * scale >= 9.9  # A tick label is 9 points, or 12.5 pixels, at full size.
+    still = lesson.cell(len(SOURCES)).locator(".jp-OutputArea img")
+    still.scroll_into_view_if_needed()
+    assert 12.5 * still.bounding_box()["width"] / int(still.get_attribute("width")) >= 9.9
 
 
 def test_in_a_narrow_pane_a_finger_scrolls_and_the_star_stays_in_view(lesson, narrow, birds, twin):

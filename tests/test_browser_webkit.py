@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from lab import PANEL, browser_required, wait_until
+from lab import PANEL, wait_until
 from test_browser_explorers import BIRDS, SOURCES, on_screen
-from webkit import END, ENTER, RIGHT, needs_linux, running_webkit
+from webkit import END, ENTER, RIGHT, needs_webkit, running_webkit
 
 from knnlab import datasets, explorers
 
@@ -17,11 +17,11 @@ SAID = f"{FIND}('.knnlab-screen p').textContent"
 
 @pytest.fixture
 def webkit():
-    with browser_required(), running_webkit() as running:
+    with running_webkit() as running:
         yield running
 
 
-@needs_linux
+@needs_webkit
 def test_a_lesson_in_jupyterlab(webkit, lab):
     twin = explorers.neighbors(*datasets.penguins(BIRDS), k=3, editable=True)
     lab.write("webkit.ipynb", [*SOURCES[:2], QUESTION, SOURCES[3]])

@@ -4,16 +4,18 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
 
 import pytest
-from lab import PATIENCE, SCREEN, NoBrowser, free_port, wait_until
+from lab import PATIENCE, SCREEN, free_port, wait_until
 
-needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="The driver is for Linux only.")
+needs_webkit = pytest.mark.skipif(
+    not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")),
+    reason="WebKitWebDriver and Xvfb are not both on PATH. .ci/run installs them.",
+)
 
 END, ENTER, LEFT, RIGHT = "\ue010", "\ue007", "\ue012", "\ue014"  # WebDriver's codes for these keys
 
@@ -79,8 +81,6 @@ def _running(command, **options):
 @contextmanager
 def running_webkit():
     """This WebKit always opens a window, so it gets a screen of its own from Xvfb."""
-    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
-        raise NoBrowser("WebKitWebDriver and Xvfb are not both on PATH.")
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "{width}x{height}x24".format(**SCREEN)]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,

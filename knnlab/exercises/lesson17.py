@@ -106,7 +106,7 @@ def skips_the_first_cell(a: str, b: str) -> list[int]:
 
 def describe_table(a: str, b: str) -> str:
     rows = [*sequences.edit_table(a[:-1], b).tolist(), ["?"] * (len(b) + 1)]
-    lines = [["", "empty", *b], ["---"] * (len(b) + 2)]
+    lines = [["From ↓ to →", "empty", *b], ["---"] * (len(b) + 2)]
     lines += [[f"**{letter}**", *row] for letter, row in zip(["empty", *a], rows, strict=True)]
     table = "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
     return (

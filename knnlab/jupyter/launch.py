@@ -48,6 +48,7 @@ def launch(notebook: Path, options: list[str]) -> None:
             "A hub already runs JupyterLab for you, and your browser could not reach a second one. "
             f"Open {notebook} from the list of files on the left."
         )
+    print("Starting JupyterLab. Keep this window open; Ctrl+C twice stops it.", flush=True)
     # Lets JupyterLab's terminal find `knnlab`, though nobody activated this environment.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ[OPEN_FOLDER] = str(notebook.parent)

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from knnlab.core.table import Array
-from knnlab.plots.style import literal, width_of
+from knnlab.plots.style import READABLE, literal, width_of
 
 SIZE = (820, 360)  # pixels; with controls above it, this fits a laptop's screen
 LEGEND_LINES = 3
@@ -52,7 +52,10 @@ class Picture(Figure):
         data, metadata = still(self.pixels(SHARP), self.alt_text())
         source = f"data:image/png;base64,{data['image/png']}"
         width, alt = metadata["image/png"]["width"], escape(self.alt_text())
-        return data | {"text/html": f'<img src="{source}" width="{width}" alt="{alt}">'}, metadata
+        style = f"min-width:{READABLE * width:.0f}px"  # In a narrower pane, the picture scrolls.
+        image = f'<img src="{source}" width="{width}" style="{style}" alt="{alt}">'
+        html = f'<div tabindex="0" style="overflow-x:auto">{image}</div>'
+        return data | {"text/html": html}, metadata
 
 
 class Panel(Axes):
