@@ -74,7 +74,7 @@ def scores(results):
 
 def test_the_two_scripts_grade_a_submission_and_keep_it_from_the_key(course, root):
     uv = pytest.importorskip("uv")
-    programs = [Path(uv.find_uv_bin()).parent, Path(sys.executable).parent, os.environ["PATH"]]
+    programs = [Path(uv.find_uv_bin()).parent, Path(sys.base_prefix, "bin"), os.environ["PATH"]]
     settings = os.environ | {"KNNLAB_AUTOGRADER": str(root), "UV_OFFLINE": "1"}
     settings["PATH"] = os.pathsep.join(map(str, programs))
 
