@@ -37,9 +37,8 @@ UNFINISHED = VENV / "knnlab-unfinished"
 PURPOSES = {"test": "test", "grade": "classroom", "quiz": "classroom"}  # what needs an extra
 OPTIONAL_FOR_TESTS = ("embeddings", "faiss")  # extras that some computers cannot install
 TESTED = ROOT / "constraints.txt"  # the versions that the tests passed with
-CHOSEN = VENV / "knnlab-versions.txt"  # the same, as far as this computer can have them
+CHOSEN = VENV / "knnlab-versions.txt"  # with substitutes for any that cannot be installed
 NO_COMPILER = "--only-binary=:all:"  # To build a library from its source can take an hour.
-UNTESTED = "Some versions that the course was tested with cannot be installed here."
 # pip's settings that choose what is installed and from where, in the two forms that uv reads.
 OPTIONS = ("index-url", "extra-index-url", "find-links", "constraint", "only-binary", "no-binary")
 VARIABLES = {
@@ -163,7 +162,9 @@ def choose_versions(target: str, settings: dict) -> None:
     choose = ["compile", "-", "--quiet", "--output-file", str(CHOSEN), "--no-emit-package", "uv"]
     run_uv(choose, [f"--editable {target}"], settings)
     if others := versions_in(CHOSEN) - versions_in(TESTED):
-        print(UNTESTED, f"Taking these instead: {', '.join(sorted(others))}.", flush=True)
+        listed = ", ".join(sorted(others))
+        print(f"This computer needs versions that {TESTED.name} lacks: {listed}.", flush=True)
+        print("The course was not tested with them.", flush=True)
 
 
 def install_with_uv(target: str, compile_all: bool) -> None:
@@ -172,13 +173,14 @@ def install_with_uv(target: str, compile_all: bool) -> None:
     run([*pip, "install", "--disable-pip-version-check", "--quiet", NO_COMPILER, "uv>=0.8"])
     settings = pip_settings(pip)
     choose_versions(target, settings)
-    fetch = ["install", "pip", "--requirement", "-", "--requirement", str(CHOSEN)]
+    fetch = ["install", "--requirement", "-", "--requirement", str(CHOSEN)]
+    fetch.append("pip")  # for `%pip install` in a lesson
     if compile_all:  # Slow, but the tests and the grader start many kernels.
         fetch.append("--compile-bytecode")
     run_uv(fetch, [], settings)
 
 
-def tested_pip(target: str) -> list:
+def pip_for_tested_versions(target: str) -> list:
     """pip's command for the tested versions. It installs all of them, or nothing."""
     return [*PIP, "install", "--quiet", NO_COMPILER, "-c", TESTED.name, "--editable", target]
 
@@ -186,16 +188,18 @@ def tested_pip(target: str) -> list:
 def install_with_pip(target: str) -> None:
     """Take all the tested versions, or else the newest."""
     add_pip()
-    if succeeds(run, tested_pip(target)):
+    if succeeds(run, pip_for_tested_versions(target)):
         return
     print("Trying the newest versions.", flush=True)
     run([*PIP, "install", "--prefer-binary", "--editable", target])
-    if not succeeds(run, tested_pip(target)):  # The first time, the network may have been away.
-        print(UNTESTED, "You have the newest instead.", flush=True)
+    # If only the network had failed before, this goes back to the tested versions.
+    is_tested = succeeds(run, pip_for_tested_versions(target))
+    if not is_tested:
+        print("The tested versions cannot be installed here. You have the newest.", flush=True)
 
 
 def install(purpose: str) -> None:
-    print(f"Installing into {VENV}. This happens only once.", flush=True)
+    print(f"Installing into {VENV}. This is needed once, and after an update.", flush=True)
     if not venv_is_usable():
         create_venv()
     target = "." if purpose == "lessons" else f".[{purpose}]"
@@ -210,7 +214,8 @@ def install(purpose: str) -> None:
 
 def add_if_possible(extra: str) -> None:
     target = f".[{extra}]"
-    if succeeds(install_with_uv, target, compile_all=False) or succeeds(run, tested_pip(target)):
+    by_uv = succeeds(install_with_uv, target, compile_all=False)
+    if by_uv or succeeds(run, pip_for_tested_versions(target)):
         stamp(extra).write_text(fingerprint())
     else:
         print(f'Going on without the extra "{extra}". Its tests will be skipped.', flush=True)

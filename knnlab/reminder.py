@@ -6,7 +6,6 @@ forgot the first cell has imported nothing that could help. So it must stay quic
 
 import json
 import os
-import symtable
 import sysconfig
 from contextlib import suppress
 from functools import partial
@@ -16,6 +15,8 @@ from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.display import display
+
+from knnlab.scopes import table_of_names
 
 WAY_OUT = (
     "Click in the cell that failed, {run_above}, and then run it again. "
@@ -29,7 +30,7 @@ def defines(source: str, name: str) -> bool:
     """Whether running this cell gives the name a value."""
     with suppress(SyntaxError, KeyError):
         python = TransformerManager().transform_cell(source)  # A cell may hold %time or !ls.
-        symbol = symtable.symtable(python, "<cell>", "exec").lookup(name)
+        symbol = table_of_names(python).lookup(name)
         return symbol.is_assigned() or symbol.is_imported()
     return False
 

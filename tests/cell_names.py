@@ -2,7 +2,8 @@
 
 import ast
 import builtins
-from symtable import symtable
+
+from knnlab.scopes import table_of_names
 
 
 def assigned(source):
@@ -20,31 +21,15 @@ def taken(source):
         text = ast.unparse(statement)
         new = assigned(text) | imported(text)
         # A loop or a function sets its names and then reads them. `X = X[:5]` reads first.
-        found |= _read(_table(text)) - own - (new if "\n" in text else set())
+        found |= _read(table_of_names(text)) - own - (new if "\n" in text else set())
         if isinstance(statement, ast.AugAssign):
             found |= new - own
         own |= new
     return found
 
 
-class AsGenerators(ast.NodeTransformer):
-    """From Python 3.12 on, symtable lists a comprehension's own names among those of the cell."""
-
-    def generic_visit(self, node):
-        node = super().generic_visit(node)
-        if isinstance(node, ast.DictComp):
-            return ast.GeneratorExp(ast.Tuple([node.key, node.value]), node.generators)
-        if isinstance(node, ast.ListComp | ast.SetComp):
-            return ast.GeneratorExp(node.elt, node.generators)
-        return node
-
-
-def _table(source):
-    return symtable(ast.unparse(AsGenerators().visit(ast.parse(source))), "cell", "exec")
-
-
 def _symbols(source):
-    return _table(source).get_symbols()
+    return table_of_names(source).get_symbols()
 
 
 def _read(scope):

@@ -118,6 +118,16 @@ def test_a_damaged_notebook_keeps_no_other_from_the_class(pulled, mine):
     assert heading_of(mine / "01_damaged.ipynb") == "repaired"
 
 
+def test_an_untouched_copy_is_still_updated_after_a_damaged_version(pulled, mine):
+    publish(pulled, "first")
+    update(mine, pulled)
+    (pulled / LESSON.name).write_text("<<<<<<< HEAD")
+    update(mine, pulled)
+    publish(pulled, "third")
+    update(mine, pulled)
+    assert heading_of(mine / LESSON.name) == "third"
+
+
 def test_the_course_is_the_one_that_the_instructor_published(pulled, mine):
     publish(pulled, "# Our own lesson", "20_ours.ipynb")
     update(mine, pulled)

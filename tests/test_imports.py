@@ -26,7 +26,7 @@ ORDER = [
         "explorers",
         "exercises",
     ),
-    *("stills", "reminder", "jupyter", "classroom", "cli", "__main__"),
+    *("stills", "scopes", "reminder", "jupyter", "classroom", "cli", "__main__"),
 ]
 FORMULAS = ORDER[: ORDER.index("search")]  # these use each other, but no file goes in a circle
 MODULES = [path for path in sorted(PACKAGE.rglob("*.py")) if path != PACKAGE / "__init__.py"]

@@ -139,7 +139,7 @@ def test_pip_finishes_what_uv_cannot(course, failures, capsys):
     course.main()
     then = ["pip .", "tested pip ."] if failures else []
     assert course.steps == ["venv", "uv .", "tested pip .", *then]
-    assert ("You have the newest instead" in capsys.readouterr().out) == (failures == 2)
+    assert ("You have the newest" in capsys.readouterr().out) == (failures == 2)
 
 
 def test_the_tests_run_without_an_optional_extra_and_try_it_again_later(course, capsys):
@@ -178,7 +178,7 @@ def test_uv_keeps_each_tested_version_that_it_can(real_course, tmp_path, capsys)
     course.choose_versions(".", {"no-index": "yes", "find-links": ".", "constraint": "own.txt"})
     chosen = re.findall(r"^\w+==\d", course.CHOSEN.read_text(), re.MULTILINE)
     assert chosen == ["capped==1", "foreign==3", "usual==2"]
-    assert capsys.readouterr().out.endswith("instead: capped==1, foreign==3.\n")
+    assert "lacks: capped==1, foreign==3.\n" in capsys.readouterr().out
 
 
 def test_uv_gets_the_settings_that_pip_would_use(course, tmp_path, monkeypatch):

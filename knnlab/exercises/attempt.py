@@ -51,8 +51,9 @@ def is_blank(answer: Any) -> bool:
     """Whether the `...` that the lesson supplied is all there is."""
     if not hasattr(answer, "__code__"):
         return answer is ... or answer is None
-    # A body of only `...` or `pass` compiles to the same steps as one that returns None.
-    return _steps(answer) in (_steps(lambda: None), _steps(lambda: ...))
+    # A body of only `...` or `pass` compiles to the same steps as `return None`.
+    blanks = _steps(lambda: None), _steps(lambda: ...)  # The second is `return ...`.
+    return _steps(answer) in blanks
 
 
 def _steps(function: Callable[..., Any]) -> list[tuple[str, Any]]:

@@ -26,6 +26,7 @@ class OpenLesson(JupyterHandler):
     def get(self, repository: str, lesson: str) -> None:
         root = Path(self.contents_manager.root_dir)
         pulled = root / CLONES / repository / "notebooks"
+        # A listing holds no "..", so this also keeps the address inside the clones.
         if pulled / lesson not in root.glob(f"{CLONES}/*/notebooks/*"):
             raise web.HTTPError(400, "The course has no %s. Ask for a new link.", lesson)
         workspace.update(workspace.prepare(root / workspace.FOLDER_NAME), pulled)

@@ -3,8 +3,6 @@
 import itertools
 import json
 import os
-import shutil
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,30 +60,31 @@ def add_missing(folder: Path) -> list[Path]:
     for lesson in lessons.all_lessons(originals(folder)):
         copy = folder / lesson.name
         if not os.path.lexists(copy):
-            _hand_out(lesson, copy)
+            _write_whole(_as_handed_out(lesson), copy)
             added.append(copy)
     return added
 
 
 def update(folder: Path, source: Path) -> None:
     """Hand out an instructor's files. One that the learner has changed or run stays as it is."""
+    earlier = originals(folder)
     for new in sorted(filter(Path.is_file, source.rglob("*"))):
         name = new.relative_to(source)
-        copy, old = folder / name, originals(folder) / name
+        copy, old = folder / name, earlier / name
+        try:
+            contents = _as_handed_out(new)
+        except (ValueError, KeyError, TypeError):  # A damaged notebook must not hold back the rest.
+            continue
         is_outdated = _is_copy_of(copy, old) and not _is_copy_of(copy, new)
         if is_outdated or not os.path.lexists(copy):
-            with suppress(ValueError, KeyError):  # A damaged notebook must not hold back the rest.
-                _hand_out(new, copy)
-    shutil.rmtree(folder / _ORIGINALS, ignore_errors=True)
-    shutil.copytree(source, folder / _ORIGINALS)
+            _write_whole(contents, copy)
+        _write_whole(contents, folder / _ORIGINALS / name)
 
 
-def _hand_out(original: Path, copy: Path) -> None:
-    copy.parent.mkdir(parents=True, exist_ok=True)
+def _as_handed_out(original: Path) -> bytes:
     if original.suffix == ".ipynb":
-        write_notebook(clean_copy(original), copy)
-    else:
-        _write_whole(original.read_bytes(), copy)
+        return _notebook_file(clean_copy(original))
+    return original.read_bytes()
 
 
 def _is_copy_of(copy: Path, original: Path) -> bool:
@@ -133,17 +132,22 @@ def restore(lesson: str | int, folder: str | Path | None = None) -> None:
             return
     names = itertools.chain([original.name], map(pattern.format, itertools.count(1)))
     name = next(name for name in names if not os.path.lexists(place / name))
-    _hand_out(original, place / name)
+    _write_whole(_as_handed_out(original), place / name)
     print(f"Open {name} in {place}. It is a clean copy. No other file has changed.")
 
 
 def write_notebook(notebook: dict[str, Any], path: Path) -> None:
+    _write_whole(_notebook_file(notebook), path)
+
+
+def _notebook_file(notebook: dict[str, Any]) -> bytes:
     text = json.dumps(notebook, indent=1, ensure_ascii=False)
-    _write_whole(f"{text}\n".encode(), path)
+    return f"{text}\n".encode()
 
 
 def _write_whole(contents: bytes, path: Path) -> None:
     """Write the whole file or none of it: half a lesson would later pass for the learner's edit."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         draft.write_bytes(contents)

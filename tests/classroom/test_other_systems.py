@@ -1,5 +1,8 @@
 """A mark does not depend on the computer that grades, and its faults cost no student a mark."""
 
+import sys
+from types import SimpleNamespace
+
 import psutil
 import pytest
 from classroom_tools import (
@@ -87,7 +90,8 @@ def test_code_that_sleeps_is_stopped_whether_at_once_or_in_naps(system, handout,
     ("cell", "reason"),
     [
         ("import only_on_the_instructors_computer", "No module named 'only_on_the"),
-        ("import os\nos.listdir('..')", "only its own folder"),
+        ("import os\nnames = os.listdir('..')", "only its own folder"),
+        ("listing = !ls", "are not run"),
         ("import matplotlib.pyplot as plt\nplt.figure = None", "not callable"),
     ],
 )
@@ -101,7 +105,7 @@ def test_grading_stops_if_the_key_fails_and_goes_on_when_that_is_mended(
 
     assert knnlab("grade", tmp_path / "in", "--key", key.folder) == 1
     message = capsys.readouterr().err
-    assert "Nothing was graded" in message
+    assert "Grading stopped" in message
     assert reason in message
     assert not (tmp_path / "hw-grades" / "grades.csv").exists()
     (paper,) = (tmp_path / "hw-grades" / "record" / "papers").iterdir()
@@ -110,3 +114,66 @@ def test_grading_stops_if_the_key_fails_and_goes_on_when_that_is_mended(
     del key.lessons[0].notebook["cells"][1]
     key.save(key.folder)
     assert grade(tmp_path)["ada"]["total"] == "2"
+
+
+def assign_own(folder, *sources):
+    """The instructor's cells, and then an exercise whose solution `spread` they define."""
+    making = """\
+from knnlab.exercises.checker import Exercise
+spreading = Exercise(spread, inputs=lambda _: [([1, 4],), ([2, 9, 3],)])"""
+    answer = "def spread(values):\n    return ...\nspreading.check(spread)"
+    cells = [code_cell(source) for source in [*sources, making, answer]]
+    notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    assert knnlab("assign", save(notebook, folder / "own.ipynb"), "--out", folder / "hw") == 0
+    right = "def spread(values):\n    return max(values) - min(values)"
+    save(filled(folder / "hw" / "own.ipynb", spread=right), folder / "in" / "ada" / "own.ipynb")
+
+
+def test_cells_that_fail_and_cost_no_name_do_not_stop_grading(tmp_path):
+    solution = """\
+# private
+from functools import cache
+gap = cache(lambda a, b: a - b)
+def spread(values):
+    return gap(max(values), min(values))"""
+    elsewhere = f"open({str(tmp_path / 'figure.txt')!r}, 'w').close()"
+    assign_own(tmp_path, "!pip install seaborn", elsewhere, "k = ...\ntwice = 2 * k", solution)
+    assert grade(tmp_path, tmp_path / "in")["ada"]["total"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("first_cell", "scale"),
+    [
+        ("import fancy", "fancy.SCALE"),
+        ("def scale():\n    import fancy\n    return fancy.SCALE", "scale()"),
+    ],
+)
+def test_a_library_that_only_the_assigning_computer_has_is_named(
+    first_cell, scale, tmp_path, monkeypatch, capsys
+):
+    solution = f"# private\ndef spread(values):\n    return {scale} * (max(values) - min(values))"
+    with monkeypatch.context() as assigning:
+        assigning.setitem(sys.modules, "fancy", SimpleNamespace(SCALE=1))
+        assign_own(tmp_path, first_cell, solution)
+    assert knnlab("grade", tmp_path / "in", "--key", tmp_path / "hw-key") == 1
+    assert "No module named 'fancy'" in capsys.readouterr().err
+
+
+def test_grading_stops_for_any_error_in_a_cell_that_the_key_needs(tmp_path, capsys):
+    solution = "# private\ndef spread(values):\n    return SCALE * (max(values) - min(values))"
+    assign_own(tmp_path, "import os\nSCALE = min(1, len(os.environ['PATH']))", solution)
+    assert knnlab("grade", tmp_path / "in", "--key", tmp_path / "hw-key") == 1
+    assert "name 'SCALE' is not defined" in capsys.readouterr().err
+
+
+def test_the_instructor_is_told_which_library_an_answer_lacks(handout, tmp_path):
+    lacking = "import fancy\nthree_way_query = fancy.SPOT"
+    save(filled(handout, three_way_query=lacking), tmp_path / "in" / "ada" / L02)
+    assert "It needs fancy." in grade(tmp_path, tmp_path / "in")["ada"]["notes"]
+
+
+def test_a_solution_may_need_a_cell_that_works_on_several_cores(tmp_path):
+    one = "from joblib import Parallel, delayed\nONE = Parallel(2)([delayed(abs)(-1)])[0]"
+    solution = "# private\ndef spread(values):\n    return ONE * (max(values) - min(values))"
+    assign_own(tmp_path, one, solution)
+    assert grade(tmp_path, tmp_path / "in")["ada"]["total"] == "2"

@@ -93,8 +93,8 @@ def _requirements(key: Key) -> list[str]:
 
 
 def _all_installed() -> list[str]:
-    """For the libraries that the required ones bring along. setup.sh installs only those."""
-    names = {name for names in metadata.packages_distributions().values() for name in names}
+    """Every installed version, so that the libraries which others bring along are fixed too."""
+    names = {name for group in metadata.packages_distributions().values() for name in group}
     pins = (f"{name}=={_installed_version(name)}" for name in names if name)
     return sorted(filter(RELEASE.fullmatch, pins))
 

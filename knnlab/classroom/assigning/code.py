@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Collection, Iterator
 from contextlib import redirect_stdout
 from functools import cache, lru_cache
+from io import StringIO
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import Mock
@@ -16,6 +17,7 @@ from unittest.mock import Mock
 from IPython.core.inputtransformer2 import TransformerManager
 
 from knnlab.classroom.assigning.helpers import HELPERS
+from knnlab.scopes import table_of_names
 
 ONLY_DRAWS = re.compile(r"(plots|explorers)\.\w+\(.*(\n[ )].*)*\s*")
 
@@ -40,7 +42,7 @@ def names_in(source: str) -> Names:
     """The global names in a cell. One that cannot run has none."""
     try:
         tree = parse(source)
-        found = list(_globals(symtable.symtable(ast.unparse(tree), "cell", "exec")))
+        found = list(_globals(table_of_names(ast.unparse(tree))))
     except Exception:  # Too deep a nesting raises other errors than SyntaxError.
         return Names(set(), set(), set())
     assigned = {symbol.get_name() for symbol in found if symbol.is_assigned()}
@@ -76,7 +78,7 @@ def run_cell(source: str, names: dict[str, Any]) -> Any:
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
     names.update(__name__="notebook", get_ipython=Mock(), display=Mock())
-    with redirect_stdout(None):
+    with redirect_stdout(StringIO()):
         exec(compile(tree, file, "exec"), names)
         return last and eval(ast.unparse(last), names)
 

@@ -1,9 +1,10 @@
 """The process that runs a student's code. It is told inputs, but no right result and no key.
 
-It reports to the grader in JSON: ["step", cell, name], ["error", text], ["check", answer, value].
+It reports to the grader in JSON: that a step begins, that an error came, or an answer to check.
 """
 
 import builtins
+import dis
 import json
 import os
 import pickle
@@ -47,16 +48,18 @@ class Shell(InteractiveShell):
         self.grader.send_bytes(json.dumps(message).encode())
         return json.loads(self.grader.recv_bytes())
 
-    def begin(self, step: str) -> bool:
+    def begin(self, step: str, defines_a_name: bool = False) -> bool:
+        """The grader replies whether the step may run."""
         self.step = step
-        return bool(self.tell("step", self.cell, step))
+        return bool(self.tell("step", self.cell, step, defines_a_name))
 
     async def run_code(
         self, code_obj: CodeType, result: Any = None, *, async_: bool = False
     ) -> bool:
         self.counts[self.cell] += 1
+        operations = {each.opname for each in dis.get_instructions(code_obj)}
         try:
-            if self.begin(f"{self.cell}.{self.counts[self.cell]}"):
+            if self.begin(f"{self.cell}.{self.counts[self.cell]}", "STORE_NAME" in operations):
                 value = eval(code_obj, self.user_ns)
                 if async_:
                     await value
@@ -68,12 +71,14 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         error = sys.exception()
-        self.tell("error", f"{type(error).__name__}: {str(error)[:500]}")
+        # A library, a file or the network is not to be had here. `assign` lets no such cell pass.
+        is_refusal = isinstance(error, ImportError | OSError)
+        self.tell("error", f"{type(error).__name__}: {str(error)[:500]}", is_refusal)
 
     showsyntaxerror = showindentationerror = showtraceback
 
     def system(self, *_: Any, **__: Any) -> NoReturn:
-        raise NotImplementedError("Commands such as `!pip` are not run while it is graded.")
+        raise PermissionError("Commands such as `!pip` are not run while it is graded.")
 
     getoutput = system
 

@@ -15,7 +15,7 @@ from knnlab.classroom.assigning.files import digest
 from knnlab.classroom.assigning.helpers import HELPERS
 from knnlab.classroom.assigning.key import DATA, Key, Lesson
 from knnlab.classroom.grading.papers import Outcome
-from knnlab.exercises.attempt import Attempt
+from knnlab.exercises.attempt import Attempt, result_of
 from knnlab.exercises.checker import Arguments, Exercise, Task, forms
 from knnlab.exercises.values import decode
 
@@ -47,24 +47,21 @@ def job(folder: Path, place: int, numbers: str) -> bytes:
         inputs = list(forms(cases)) if cases else []
         tasks[item.module, item.exercise] = item.name, given, inputs, refused
     modules = {name: _public_names(lesson, name) for name in lesson.modules}
-    return _packed((modules, tasks))
-
-
-def solutions(folder: Path, place: int, numbers: str) -> dict[str, bytes]:
-    """The right answer to each exercise, for the trial that comes before any student's paper."""
-    answers = {}
-    for item in _key(folder).lessons[place].exercises:
-        task, _ = _task(folder, place, item.name, numbers)
-        answers[item.name] = task.right if isinstance(task, Exercise) else right_value(task)
-    return {name: _packed(answer) for name, answer in answers.items()}
-
-
-def _packed(value: object) -> bytes:
     for name, module in list(sys.modules.items()):
         if name.startswith("knnlab.exercises.lesson"):  # The student's process cannot import it.
             cloudpickle.register_pickle_by_value(module)
-    HELPERS.use(None)  # What a helper defines is then sent whole, not as an import.
-    return cloudpickle.dumps(value)
+    HELPERS.use(None)  # Inputs that a helper defines are then sent whole, not as an import.
+    return cloudpickle.dumps((modules, tasks))
+
+
+def try_solutions(folder: Path, place: int, numbers: str) -> None:
+    """Let a solution that fails here raise its error, which `verdict` would blame on an answer."""
+    for item in _key(folder).lessons[place].exercises:
+        task, cases = _task(folder, place, item.name, numbers)
+        for case in cases:
+            result_of(task.right, case)
+        if not cases:
+            right_value(task)
 
 
 def _public_names(lesson: Lesson, module: str) -> dict[str, object]:

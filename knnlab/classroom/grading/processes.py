@@ -15,7 +15,8 @@ from unittest.mock import patch
 # On Linux, each process is a copy of one that has loaded the libraries and has never seen a key
 # or a solution. Windows cannot copy a process, and on macOS a copy may crash.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
-ONE_AT_A_TIME = threading.Lock()  # Starting a process looks at all the others.
+# Starting a process also clears away those that have ended. Two threads must not do that at once.
+ONE_AT_A_TIME = threading.Lock()
 
 # Some of these read settings, fonts or the registry as they load, which confined code cannot.
 LIBRARIES = ["matplotlib.pyplot", "sklearn.neighbors", "sklearn.tree", "openpyxl"]
@@ -35,18 +36,22 @@ def load_libraries() -> None:
         importlib.import_module(name)
 
 
+def _ignore_ctrl_c() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 def _context() -> Any:
     return multiprocessing.get_context(START_METHOD)
 
 
 @contextmanager
 def pool_of_judges(count: int) -> Iterator[Pool]:
-    """Every process that starts inside this block gets the settings. Ctrl+C is left to us."""
+    """Every process that starts inside this block gets the settings."""
     if START_METHOD == "forkserver":
         _context().set_forkserver_preload(LIBRARIES + ONLY_TO_SAVE_TIME)
     with (
         patch.dict(os.environ, SETTINGS),
-        _context().Pool(count, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as judges,
+        _context().Pool(count, initializer=_ignore_ctrl_c) as judges,
     ):
         yield judges
 

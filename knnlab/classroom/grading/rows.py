@@ -1,6 +1,7 @@
 """Work out each student's row from the record."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -229,4 +230,11 @@ def notes_for_markers(row: Row) -> list[str]:
             notes.append(f"{column} is correct, but keeps the mark that was typed.")
         elif not (entry.outcome or entry.marks.value) and "on the way" in entry.outcome.evidence:
             notes.append(f"{column} did not run to its end.")
+            notes += _lacking_library(entry.outcome.evidence["on the way"])
     return notes
+
+
+def _lacking_library(trouble: str) -> list[str]:
+    if missing := re.match(r"ModuleNotFoundError: No module named '([\w.]+)'", trouble):
+        return [f"It needs {missing[1]}. If students may use that, install it and grade again."]
+    return []

@@ -2,12 +2,12 @@
 
 import json
 import multiprocessing
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from multiprocessing.pool import Pool
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.key import DATA, EVERYONE, Key, Lesson
@@ -15,7 +15,7 @@ from knnlab.classroom.grading import judging
 from knnlab.classroom.grading.cells import steps_to_run
 from knnlab.classroom.grading.papers import Outcome, Paper, Run
 from knnlab.classroom.grading.processes import pool_of_judges
-from knnlab.classroom.grading.trial import model_paper, require_full_marks
+from knnlab.classroom.grading.trial import model_paper, refusal, require_full_marks
 from knnlab.classroom.grading.watch import Watch
 
 
@@ -25,6 +25,15 @@ class Job(NamedTuple):
     paper: Paper
     key: Key
     numbers: dict[str, str]
+
+    @property
+    def lesson(self) -> Lesson:
+        return self.key.lesson(self.paper.lesson)
+
+    @property
+    def for_judge(self) -> tuple[Path, int, str]:
+        """A judge loads the key itself. This tells it which lesson and numbers are meant."""
+        return self.key.folder, self.key.lessons.index(self.lesson), json.dumps(self.numbers)
 
 
 def run_papers(
@@ -38,9 +47,11 @@ def run_papers(
         runner = Runner(judges, private, seconds)
         try:
             # Only the newest version is tried, since a fault in an older one cannot be mended.
-            for trial in [threads.submit(runner.try_key, key, lesson) for lesson in lessons]:
+            trials = [threads.submit(runner.try_key, key, lesson) for lesson in lessons]
+            for trial in trials:
                 trial.result()
-            for run in as_completed([threads.submit(runner.run, job) for job in jobs]):
+            runs = [threads.submit(runner.run, job) for job in jobs]
+            for run in as_completed(runs):
                 yield run.result()
         finally:
             threads.shutdown(cancel_futures=True)
@@ -53,24 +64,20 @@ class Runner:
     seconds: float
 
     def try_key(self, key: Key, lesson: Lesson) -> None:
-        numbers = key.numbers_of(EVERYONE, lesson)
-        solutions = self.judges.apply(judging.solutions, _which(key, lesson, numbers))
-        job = Job(model_paper(key, lesson, solutions), key, numbers)
+        job = Job(model_paper(key, lesson), key, key.numbers_of(EVERYONE, lesson))
+        self._with_key(judging.try_solutions, job)
         # A solution may read a file that students do not get.
-        require_full_marks(self._watch(job, lesson, lesson.data), lesson)
+        require_full_marks(self._watch(job, lesson.data), lesson)
 
     def run(self, job: Job) -> tuple[Paper, Run]:
-        lesson = job.key.lesson(job.paper.lesson)
-        watch = self._watch(job, lesson, lesson.files)
-        outcomes = {item.name: watch.outcome(item.name) for item in lesson.exercises}
+        watch = self._watch(job, job.lesson.files)
+        outcomes = {item.name: watch.outcome(item.name) for item in job.lesson.exercises}
         return job.paper, Run(job.key.version, job.numbers, outcomes, watch.troubles()[:5])
 
-    def _watch(self, job: Job, lesson: Lesson, files: list[str]) -> Watch:
-        which = _which(job.key, lesson, job.numbers)
-
+    def _watch(self, job: Job, files: list[str]) -> Watch:
         def judge(name: str, sent: str) -> Outcome:
             try:
-                pending = self.judges.apply_async(judging.verdict, (*which, name, sent))
+                pending = self.judges.apply_async(judging.verdict, (*job.for_judge, name, sent))
                 return pending.get(1.1 * judging.PATIENCE)
             except multiprocessing.TimeoutError:
                 return Outcome("not yet", f"Trying this answer took over {judging.PATIENCE} s.")
@@ -80,11 +87,13 @@ class Runner:
                 (folder / name).write_text(text, encoding="utf-8")
             copy_files(files, job.key.folder / DATA, folder)
 
-        watch = Watch(steps_to_run(job.paper.cells, lesson), self.seconds, judge)
-        watch.run(self.judges.apply(judging.job, which), fill, self.private)
+        watch = Watch(steps_to_run(job.paper.cells, job.lesson), self.seconds, judge)
+        watch.run(self._with_key(judging.job, job), fill, self.private)
         return watch
 
-
-def _which(key: Key, lesson: Lesson, numbers: dict[str, str]) -> tuple[Path, int, str]:
-    """How a judge is told which exercises are meant. It loads the key itself."""
-    return key.folder, key.lessons.index(lesson), json.dumps(numbers)
+    def _with_key(self, function: Callable[..., Any], job: Job) -> Any:
+        """Have a judge call a function that runs the instructor's code, and no student's."""
+        try:
+            return self.judges.apply(function, job.for_judge)
+        except Exception as error:
+            raise refusal(job.lesson, f"{type(error).__name__}: {error}") from None

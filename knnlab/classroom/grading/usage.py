@@ -45,13 +45,17 @@ class Usage:
 
         cpu_limit = self.seconds if self.is_own(step) else 10 * self.seconds
         if self.cpu[step] > cpu_limit:
-            return step, f"It ran for over {self.seconds:g} s. Is there an endless loop?"
+            return step, f"It ran for over {cpu_limit:g} s. Is there an endless loop?"
 
-        waited = self.silence[step] - SLOWDOWN * self.cpu[step]
+        time_to_compute = SLOWDOWN * self.cpu[step]
+        waited = self.silence[step] - time_to_compute
         if waited > WAITING * self.seconds:
             return step, f"It was still waiting after {WAITING * self.seconds:g} s."
 
-        cpu_in_all = sum(self.cpu[each] for each in alike)
-        if self.judging[step] > PATIENCE or cpu_in_all > 100 * self.seconds + 100:
+        if self.judging[step] > PATIENCE:
             return step, "It took too long to check."
+
+        limit_in_all = 100 * (self.seconds + 1)  # Many steps may each stay under their own limit.
+        if sum(self.cpu[each] for each in alike) > limit_in_all:
+            return step, f"The notebook ran for over {limit_in_all:g} s in all."
         return None

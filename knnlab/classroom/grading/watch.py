@@ -33,6 +33,8 @@ class Watch:
     judge: Callable[[str, str], Outcome]
     stopped: dict[str, tuple[int, str]] = field(default_factory=dict)  # step -> cell, reason
     outcomes: dict[str, Outcome] = field(default_factory=dict)
+    defining: set[str] = field(default_factory=set)  # the steps that give a name its value
+    refused: dict[str, tuple[int, str]] = field(default_factory=dict)  # by this computer
     # These three are about the latest try.
     errors: list[tuple[int, str]] = field(default_factory=list)
     cells: dict[str, int] = field(default_factory=dict)  # step -> cell
@@ -41,11 +43,15 @@ class Watch:
     def run(self, job: bytes, fill: Callable[[Path], None], private: list[Path]) -> None:
         """Try until the cells come to their end. Only the student's own stops use up the tries."""
         tries = MOST_STOPS + 1
-        while tries and (stop := self._try_from_the_top(job, fill, private)):
-            step, reason = stop
+        while tries:
+            stop = self._try_from_the_top(job, fill, private)
+            if stop is None:
+                return
             if not self.cells:  # No student's code has run, so this is no student's fault.
                 raise OSError("Could not start a process for grading. Try again with fewer --jobs.")
-            if self._is_own(step) or step in self.stopped:
+            step, reason = stop
+            is_stopped_again = step in self.stopped  # That must count, or this might never end.
+            if self._is_own(step) or is_stopped_again:
                 tries -= 1
             self.stopped[step] = self.cells.get(step, 0), reason
 
@@ -80,12 +86,16 @@ class Watch:
 
     def _reply(self, message: object, usage: Usage) -> object:
         match message:
-            case ["step", int(cell), str(step)]:
+            case ["step", int(cell), str(step), bool(defines_a_name)]:
                 self.step = step
+                if defines_a_name:
+                    self.defining.add(step)
                 self.cells[step] = cell
                 return step not in self.stopped
-            case ["error", str(text)]:
+            case ["error", str(text), bool(is_refusal)]:
                 self.errors.append((self.cells[self.step], text[:600]))
+                if is_refusal:
+                    self.refused[self.step] = self.errors[-1]
             case ["check", str(name), str(answer)]:
                 start = time.monotonic()
                 outcome = self.judge(name, answer)
@@ -102,6 +112,11 @@ class Watch:
     def _is_own(self, step: str) -> bool:
         """A step with a space in its name tries the student's function, from whichever cell."""
         return " " in step or self.cells.get(step) in self.own_cells
+
+    def names_lost(self) -> list[tuple[int, str]]:
+        """The cell and the reason, wherever a limit or this computer left a name undefined."""
+        failed = self.refused | self.stopped
+        return [failed[step] for step in failed if step in self.defining]
 
     def troubles(self) -> list[str]:
         """What was stopped, and the errors in the student's own cells."""

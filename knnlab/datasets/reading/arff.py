@@ -23,7 +23,7 @@ Tokens = list[str]
 class Attribute(NamedTuple):
     name: str
     is_number: bool
-    choices: dict[str, None]  # of a nominal attribute, in their order
+    choices: dict[str, None]  # of a nominal attribute: a set that keeps its order
 
     def cell(self, value: str) -> Cell:
         if value in ("", "?"):
