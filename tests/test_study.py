@@ -448,6 +448,7 @@ def test_capitals_do_not_change_what_a_name_says():
 @pytest.mark.parametrize(
     "classes", [[True, False], [0, 1], [1, "a"], pd.interval_range(0, 2).tolist()]
 )
+@pytest.mark.filterwarnings("ignore:The behavior of value_counts")  # pandas 2, on intervals
 def test_classes_of_any_type_may_have_gaps(classes):
     y = pd.Series([*classes, None] * 30, dtype=object)
     table = pd.DataFrame({"a": np.tile([0, 50, 25], 30) + np.arange(90) / 100, "y": y})

@@ -151,7 +151,8 @@ class SumOfPowers(Metric):
         has_fraction = (x % 1 > 0) | (z % 1 > 0) | (rival % 1 > 0)
         is_in_doubt = has_fraction & (z != rival) & (z != x)
 
-        last_digits = np.spacing(np.abs(x)) + np.spacing(np.abs(z))
+        with np.errstate(invalid="ignore"):  # On Windows, the spacing at a gap gives a warning.
+            last_digits = np.spacing(np.abs(x)) + np.spacing(np.abs(z))
         earlier = 2 * EARLIER_ROUNDING * np.fmin(np.abs(x - z), np.abs(rival - z))
         off = np.where(is_in_doubt, last_digits + earlier, 0) / self.scale.spans
 

@@ -72,7 +72,9 @@ def panels(
     columns: int = 1, rows: int = 1, *, size: tuple[int, int] = SIZE, **options: Any
 ) -> list[Panel]:
     """Make a figure, and return its panels in reading order. `options` go to `subplots`."""
-    figure = Picture(figsize=(size[0] / DPI, size[1] / DPI), dpi=DPI, layout="constrained")
+    # 8.2 inches come to 819.99... pixels, which matplotlib 3.10 would round down.
+    width, height = ((pixels + 1e-9) / DPI for pixels in size)
+    figure = Picture(figsize=(width, height), dpi=DPI, layout="constrained")
     FigureCanvasAgg(figure)
     grid = figure.subplots(
         rows, columns, squeeze=False, subplot_kw={"axes_class": Panel}, **options

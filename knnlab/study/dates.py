@@ -73,7 +73,7 @@ def _read(texts: pd.Series, form: str) -> pd.Series:
     if "%y" in form:  # 68 is read as 2068 and 69 as 1969, which tears a series apart.
         ordered = dates.sort_values()
         late = ordered[(ordered.diff().dt.days > 50 * 365).cummax()].index
-        dates.loc[late] -= pd.DateOffset(years=100)
+        dates = dates.mask(dates.index.isin(late), dates - pd.DateOffset(years=100))
     return dates.fillna(_parse(texts[dates.isna()], "ISO8601"))
 
 
