@@ -14,7 +14,11 @@ from knnlab.study import queries
 from knnlab.study import result as result_module
 from knnlab.study import settings as settings_module
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::knnlab.datasets.reading.TableNote")
+pytestmark = pytest.mark.filterwarnings(
+    "error",
+    "ignore::knnlab.datasets.reading.TableNote",
+    "ignore:The behavior of value_counts",  # pandas 2, for a column of intervals
+)
 
 ODD_NAMES = ["it's", 'say "hi"', "back\\slash", "two\nlines", "<b>$x_1$", "鹤: {0}", "target"]
 
@@ -448,7 +452,6 @@ def test_capitals_do_not_change_what_a_name_says():
 @pytest.mark.parametrize(
     "classes", [[True, False], [0, 1], [1, "a"], pd.interval_range(0, 2).tolist()]
 )
-@pytest.mark.filterwarnings("ignore:The behavior of value_counts")  # pandas 2, on intervals
 def test_classes_of_any_type_may_have_gaps(classes):
     y = pd.Series([*classes, None] * 30, dtype=object)
     table = pd.DataFrame({"a": np.tile([0, 50, 25], 30) + np.arange(90) / 100, "y": y})

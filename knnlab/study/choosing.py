@@ -87,7 +87,7 @@ def _best_order(
     counters = [name for name in rows if name != y.name and signs.has_even_steps(rows[name])]
     for name in dict.fromkeys([*dates[:1], *counters, ORDER]):
         when = times(rows, [name])
-        in_order = when.reset_index(drop=True).sort_values(kind="stable").index  # gaps last
+        in_order = ways.positions_in_order(when)
         if name == ORDER and not has_classes and signs.is_in_order(y.iloc[in_order]):
             continue  # The rows were sorted by the target afterward.
         # A column that is in this order is the order itself, and no sign of relatives.

@@ -98,9 +98,14 @@ def subject_in(text: str, how: Any) -> str:
     return " ".join(parts[:how] if how > 0 else parts[how:])
 
 
+def positions_in_order(when: pd.Series) -> Array:
+    """Gaps come last. The `argsort` of pandas 2 would give -1 for them."""
+    return when.reset_index(drop=True).sort_values(kind="stable").index.to_numpy()
+
+
 def stretches(when: pd.Series, y: pd.Series, has_classes: bool) -> Array:
     """Cut the rows into stretches. In a file that is sorted by class, cut each class."""
-    if has_classes and is_sorted_by_class(y.iloc[when.argsort().to_numpy()]):
+    if has_classes and is_sorted_by_class(y.iloc[positions_in_order(when)]):
         place = when.groupby(y.to_numpy()).rank(pct=True)
     else:
         place = when.rank(pct=True)

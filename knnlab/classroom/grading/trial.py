@@ -1,7 +1,7 @@
 """Grade the key's own answers first. If they fail, the fault is ours and no student's."""
 
 from knnlab.classroom.assigning.answers import answer_code
-from knnlab.classroom.assigning.handout import handout
+from knnlab.classroom.assigning.handout import OPEN
 from knnlab.classroom.assigning.key import EVERYONE, Item, Key, Lesson
 from knnlab.classroom.grading.cells import Cell, cells_of
 from knnlab.classroom.grading.papers import Paper
@@ -26,7 +26,7 @@ else:
 
 def model_paper(key: Key, lesson: Lesson) -> Paper:
     """The handout as far as its last answer, then the private cells, and then the right answers."""
-    cells = cells_of(handout(key, lesson, EVERYONE))
+    cells = [Cell("code", OPEN.format("")), *cells_of(lesson.notebook)]
     last = max(place for place, cell in enumerate(cells) if "answer" in cell.tags)
     answers = [_answer(item, lesson, key.numbers_of(EVERYONE, lesson)) for item in lesson.exercises]
     added = [Cell("code", source) for source in [*lesson.code, *answers, EVERYDAY_CODE]]
