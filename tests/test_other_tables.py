@@ -57,6 +57,7 @@ def test_wide_sparse_rows_equal_scikit_learns_and_stay_sparse(metric):
     random = np.random.default_rng(0)
     cells = np.repeat(np.arange(2200), 30), random.zipf(1.2, 66_000) % 500_000
     rows = sparse.csr_array((random.random(66_000), cells), shape=(2200, 500_000))
+    rows.sum_duplicates()  # SciPy 1.13 keeps repeated cells, which scikit-learn does not expect.
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
     X, Q = rows[:2000], rows[2000:]
     tracemalloc.start()
