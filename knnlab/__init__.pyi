@@ -6,6 +6,7 @@ from . import metrics as metrics
 from . import plots as plots
 from . import prototypes as prototypes
 from . import sequences as sequences
+from . import soft_neighbors as soft_neighbors
 from . import study as study
 from . import tuning as tuning
 from .cv import cross_validate as cross_validate

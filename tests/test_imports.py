@@ -19,6 +19,7 @@ ORDER = [
         "tuning",
         "prototypes",
         "sequences",
+        "soft_neighbors",
         "shares",
         "datasets",
         "study",

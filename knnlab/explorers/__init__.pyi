@@ -2,6 +2,7 @@ from .gallery.bias_and_variance import bias_and_variance as bias_and_variance
 from .gallery.cell_search import cell_search as cell_search
 from .gallery.choosing_k import choosing_k as choosing_k
 from .gallery.distances import distances as distances
+from .gallery.drawing import drawing as drawing
 from .gallery.edit_distance import edit_distance as edit_distance
 from .gallery.feature_weights import feature_weights as feature_weights
 from .gallery.graph_walk import graph_walk as graph_walk
@@ -17,6 +18,7 @@ from .gallery.prototypes import prototypes as prototypes
 from .gallery.text_search import text_search as text_search
 from .gallery.text_search import typed_search as typed_search
 from .gallery.threshold import threshold as threshold
+from .gallery.turn_and_stretch import turn_and_stretch as turn_and_stretch
 from .gallery.value_differences import value_differences as value_differences
 from .gallery.warping import warping as warping
 from .gallery.weight_search import weight_search as weight_search
