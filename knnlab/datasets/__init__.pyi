@@ -1,4 +1,5 @@
 from .encoder import load_encoder as load_encoder
+from .handwriting import mnist as mnist
 from .language import letter_c as letter_c
 from .language import past_forms as past_forms
 from .language import past_tense as past_tense

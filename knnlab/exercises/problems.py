@@ -30,6 +30,7 @@ ON_PAPER = {
     17: ["fewest_edits", "one_row", "half_speed", "two_curves"],
     18: ["two_texts", "without_alcohol"],
     19: ["what_comes_back", "counting_work", "why_stuck"],
+    20: ["three_strips", "shuffled_pixels", "turned_copies", "counting_copies"],
 }
 # What the lesson has said just before a problem, where the problem relies on it.
 LEAD_INS = {

@@ -36,9 +36,12 @@ class Explorer:
 
     To be pointed at, it passes some panels as `pointers=`, and keeps a point in `self.query`.
     A star that it draws there with `plane.query_mark` follows the hand at once.
+    With a `pen`, a drag leaves ink at once, and `on_drag` gets every point that the hand passed.
     """
 
     query: Array
+    keys = "Arrow keys move the marker, and Enter clicks there."
+    pen = 0.0  # its width, in pixels
 
     def __init__(
         self, ax: Axes, *, alt: str, pointers: Sequence[Axes] = (), **controls: Any
@@ -46,8 +49,7 @@ class Explorer:
         assert isinstance(ax.figure, Picture)
         self.figure, self.alt, self.pointers, self.controls = ax.figure, alt, pointers, controls
         self.pointer = pointers[0] if pointers else None  # the one that was pressed last
-        keys = " Arrow keys move the marker, and Enter clicks there." if pointers else ""
-        self.screen = Screen(self._on_event, alt + keys)
+        self.screen = Screen(self._on_event, f"{alt} {self.keys}" if pointers else alt)
         self.error: Exception | None = None
         self._defaults = {n: c.value for n, c in controls.items() if not isinstance(c, Action)}
         self._painter = Painter(self.figure)
@@ -80,8 +82,12 @@ class Explorer:
         raise NotImplementedError
 
     def on_press(self, point: Array) -> None:
-        """The pointer went down at this point, or Enter was pressed with the query there."""
+        """The pointer went down at this point."""
         self.query = point
+
+    def on_enter(self, point: Array) -> None:
+        """Enter was pressed with the query at this point."""
+        self.on_press(point)
 
     def on_drag(self, point: Array) -> None:
         """The pointer moved here while down."""
@@ -211,17 +217,27 @@ class Explorer:
             near = [ax for ax in self.pointers if ax.bbox.padded(REACH).contains(*pixel)]
             self._pressed, self.pointer = bool(near), near[0] if near else self.pointer
         assert self.pointer is not None
-        box, to_pixels = self.pointer.bbox, self.pointer.transData
         with self._update():
             if kind in ("nudge", "enter"):
-                pixel = to_pixels.transform(self.query) + given * KEY_STEP
-            point = self.snapped(to_pixels.inverted().transform(np.clip(pixel, box.min, box.max)))
+                pixel = self.pointer.transData.transform(self.query) + given * KEY_STEP
+            point = self._point_at(pixel)
             if kind == "nudge":
                 self.on_nudge(point)
-            elif kind == "enter" or (kind == "press" and self._pressed):
+            elif kind == "enter":
+                self.on_enter(point)
+            elif kind == "press" and self._pressed:
                 self.on_press(point)
             elif self._pressed:
+                if self.pen:
+                    for place in event.get("passed", []):
+                        self.on_drag(self._point_at(place * self.figure.bbox.size))
                 self.on_drag(point)
+
+    def _point_at(self, pixel: Array) -> Array:
+        """The nearest point of the panel that was pressed last, in the units of its axes."""
+        assert self.pointer is not None
+        inside = np.clip(pixel, self.pointer.bbox.min, self.pointer.bbox.max)
+        return self.snapped(self.pointer.transData.inverted().transform(inside))
 
     @contextmanager
     def _update(self) -> Iterator[None]:
@@ -242,7 +258,7 @@ class Explorer:
 
     def _render(self) -> None:
         if self._painter.set_scene(self.scene_key(), self.draw_scene):
-            self.screen.lay_out(self.figure.bbox, self.parts(), self.pointers)
+            self.screen.lay_out(self.figure.bbox, self.parts(), self.pointers, self.pen)
         with self._painter.frame(self.draw, 1) as (sheet, moving, caption):
             pointed = [artist for artist in moving if artist.axes in self.pointers]
             stars = stars_at(self.query, pointed) if pointed and self.drags_query() else {}

@@ -6,7 +6,9 @@ const MARGIN = 24; // pixels beyond a star that is scrolled into view
 
 function merge(last, next) {
   if (last.kind !== next.kind) return;
-  if (next.kind === "drag") return next;
+  if (next.kind === "drag") {
+    return { ...next, passed: [...last.passed, [last.x, last.y], ...next.passed] };
+  }
   if (next.kind === "nudge") return { ...next, x: last.x + next.x, y: last.y + next.y };
 }
 
@@ -69,7 +71,10 @@ function listen(image, panelAt, report) {
     report("press", placeOf(event));
   };
   image.onpointermove = (event) => {
-    if (event.isPrimary && image.hasPointerCapture(event.pointerId)) report("drag", placeOf(event));
+    if (!event.isPrimary || !image.hasPointerCapture(event.pointerId)) return;
+    // A busy browser joins moves too. It lists them only on a secure page.
+    const joined = event.getCoalescedEvents?.() ?? [];
+    report("drag", placeOf(event), joined.slice(0, -1).map(placeOf));
   };
   image.onkeydown = (event) => {
     const arrow = ARROWS[event.key];
@@ -91,14 +96,19 @@ function render({ model, el }) {
   const images = [...el.querySelectorAll("img")];
   images[0].insertAdjacentHTML("afterend", `<svg aria-hidden="true"></svg>`);
   const link = paced(model, merge);
+  const ink = wetInk();
   let panel = null; // the one in which the pointer went down
   let hand = null; // until the kernel has caught up with it
   let silence = null;
 
-  function showStars() {
-    if (link.isIdle() && images[0].complete) hand = null;
+  function showHand() {
+    if (link.isIdle() && images[0].complete) {
+      hand = null;
+      ink.dry();
+    }
     const stars = hand || !model.get("sharp") ? model.get("stars") : [];
     drawStars(images[0].nextSibling, model.get("geometry").size, stars, hand);
+    ink.draw(images[0].nextSibling, model.get("geometry"));
   }
   function showCaption() {
     // A screen reader would read a caption again that is written again.
@@ -113,18 +123,19 @@ function render({ model, el }) {
   function panelAt(place) {
     return model.get("geometry").panels.find(({ reach }) => isInside(place, reach));
   }
-  function report(kind, place) {
-    link.send({ kind, x: place[0], y: place[1] });
+  function report(kind, place, passed = []) {
+    link.send({ kind, x: place[0], y: place[1], passed });
     silence ??= setTimeout(() => (caption.textContent = SILENCE), PATIENCE);
     if (kind === "press") panel = panelAt(place);
     hand = panel && ["press", "drag"].includes(kind) ? { place, from: panel.box } : null;
     if (!hand) return;
-    showStars();
+    if (model.get("geometry").pen) ink.add(kind, [...passed, place], panel.box);
+    showHand();
     reveal(picture, images[0], place[0]);
   }
 
   if (model.get("geometry").panels.length) listen(images[0], panelAt, report);
-  images[0].onload = showStars;
+  images[0].onload = showHand;
   model.on("change:frames", showFrame);
   model.on("change:stars", () => {
     const [star] = model.get("stars");

@@ -53,7 +53,7 @@ def stars_at(query: Array, artists: Sequence[Artist]) -> dict[Artist, dict[str, 
 
 
 class Screen(Paced):
-    _esm = source("keys.js", "paced.js", "stars.js", "screen.js")
+    _esm = source("keys.js", "paced.js", "stars.js", "ink.js", "screen.js")
     _css = source("screen.css")
 
     picture = traitlets.Unicode().tag(sync=True)  # a data URL, which shows sooner than a blob
@@ -72,11 +72,14 @@ class Screen(Paced):
     def handle(self, event: dict[str, Any]) -> None:
         self.on_event(event)
 
-    def lay_out(self, whole: BboxBase, parts: Sequence[BboxBase], pointers: Sequence[Axes]) -> None:
+    def lay_out(
+        self, whole: BboxBase, parts: Sequence[BboxBase], pointers: Sequence[Axes], pen: float
+    ) -> None:
         self.geometry = {
             "size": [whole.width, whole.height],
             "parts": [[part.x0, whole.y1 - part.y1, part.width, part.height] for part in parts],
             "readable": READABLE,
+            "pen": pen,
             "panels": [
                 {
                     "box": in_shares(ax.bbox.get_points(), ax),

@@ -5,6 +5,7 @@ from .directions import arrows as arrows
 from .kd_tree import kd_boxes as kd_boxes
 from .picture import panels as panels
 from .pixel_rows import images as images
+from .pixel_rows import pictures as pictures
 from .plane import grid as grid
 from .plane import regions as regions
 from .plane import scatter as scatter

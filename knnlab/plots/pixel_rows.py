@@ -1,15 +1,19 @@
 """Rows whose features are the pixels of a square image."""
 
+from collections.abc import Sequence
 from math import isqrt
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 
-from knnlab.plots.picture import describe, panel
-from knnlab.plots.style import literal
+from knnlab.core.table import Array
+from knnlab.plots.picture import describe, panel, panels
+from knnlab.plots.style import COLORS, FAINT, INK, literal
 
 MOST_ACROSS, MOST_DOWN = 20, 8
+PAPER = 0.96  # a light gray, which shows where a picture ends
 
 
 def images(X: Any, y: Any, ax: Axes | None = None, *, title: str = "") -> Axes:
@@ -34,3 +38,25 @@ def images(X: Any, y: Any, ax: Axes | None = None, *, title: str = "") -> Axes:
     ax.set(yticks=[], frame_on=False, title=literal(title, 60) + cut)
     ax.tick_params(length=0)
     return describe(ax, f"{title or 'Rows'}, as small gray pictures in a column per class{cut}.")
+
+
+def ink_tile(ax: Axes, picture: Array, corner: tuple[int, int], behind: Any = 0) -> None:
+    """Draw a picture in black with its upper left corner here, over another picture in orange."""
+    colors = np.full((*picture.shape, 3), PAPER)
+    for ink, shade in ((behind, COLORS[1]), (picture, INK)):
+        colors += np.expand_dims(ink, -1) * (to_rgb(shade) - colors)
+    (left, top), (height, width) = corner, picture.shape
+    extent = (left, left + width, top + height, top)
+    ax.imshow(colors.clip(0, 1), extent=extent, interpolation="nearest", aspect="auto")
+
+
+def pictures(arrays: Sequence[Any], titles: Sequence[Any]) -> Axes:
+    """Draw a few pictures side by side, each under its title. Larger numbers are darker."""
+    side = min(130, 720 // len(arrays))
+    axes = panels(len(arrays), size=(side * len(arrays), side + 45))
+    for ax, array, title in zip(axes, arrays, titles, strict=True):
+        ax.imshow(array, cmap="gray_r", vmin=0, interpolation="nearest")
+        ax.set(xticks=[], yticks=[], title=str(title))
+        ax.spines[:].set(visible=True, color=FAINT)
+    listed = "; ".join(" ".join(str(title).split()) for title in titles)
+    return describe(axes[0], f"Small gray pictures, with these titles: {listed}.")
