@@ -132,7 +132,7 @@ def names_used_by(number):
     """What a learner's stored copy of the lesson asks of the package."""
     code = "\n".join(cell.source for cell in cells(number) if cell.cell_type == "code")
     packages = "datasets|explorers|feature_weights|kernels|metrics|plots|prototypes|study|tuning"
-    packages += "|sequences"
+    packages += "|soft_neighbors|sequences"
     library = re.findall(rf"(?<![\w.])((?:{packages})\.\w+)\(", code)
     exercises = [f"exercises.lesson{number}.{name}" for name in re.findall(r"\bex\.(\w+)", code)]
     return {f"knnlab.{name}" for name in library + exercises}

@@ -12,6 +12,7 @@ LESSONS += ["07", "08", "09", "10", "11", "12", "13"]
 LESSONS += ["17", "18"]
 LESSONS += ["15", "16", "19"]
 LESSONS += ["20"]
+LESSONS += ["21"]
 USUAL = {"model", "scores", "errors", "data", "table", "rows", "weights", "result", "results"}
 
 each_lesson = pytest.mark.parametrize("number", LESSONS)

@@ -77,7 +77,7 @@ def test_practice_asks_colab_for_the_widgets_that_the_explorers_use(monkeypatch)
 
 @pytest.mark.parametrize("lesson", [0, 99, "mvdm"])
 def test_a_lesson_without_problems_is_refused(lesson):
-    with pytest.raises(ValueError, match="Give lesson numbers from 1 to 19"):
+    with pytest.raises(ValueError, match="Give lesson numbers from 1 to 21"):
         practice(lesson)
 
 

@@ -41,9 +41,10 @@ def score_map(ax: Axes, turns: Array, stretches: Array, scores: Array) -> None:
     ax.contourf(turns, stretches, scores, levels=14, cmap=DEPTHS.reversed())
     ax.set(xlabel="turn (degrees)", ylabel="stretch", title="Soft score: lighter is higher")
     ax.set(xticks=range(0, 181, 45), yticks=[1, 2, 3])
+    ax.set(xlim=(-7, 187), ylim=(0.85, 3.15))  # with room for a star on the edge
 
 
 def climb_marks(ax: Axes, way: Array) -> None:
     """A dot for each step of a climb, and a large one where it is now."""
-    ax.add_artist(Line2D(*way.T, marker=".", clip_on=False, **MARKS["way so far"]))
-    ax.add_artist(Line2D(*way[-1:].T, clip_on=False, zorder=3, **MARKS["held now"]))
+    ax.add_artist(Line2D(*way.T, marker=".", **MARKS["way so far"]))
+    ax.add_artist(Line2D(*way[-1:].T, zorder=3, **MARKS["held now"]))

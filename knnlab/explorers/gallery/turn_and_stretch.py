@@ -21,7 +21,7 @@ STEPS = 25
 MOST_ROWS = 300  # every score compares all pairs of rows
 # A degree changes the plane far less than a unit of stretch, so each has its own nudge and rate.
 NUDGES = np.array([0.5, 0.01])
-RATES = np.array([1500, 1.5])
+RATES = np.array([1500, 2])
 
 
 def turn_and_stretch(X: Any, y: Any) -> Explorer:
