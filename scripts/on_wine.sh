@@ -14,6 +14,9 @@ cd "$work"
 export WINEPREFIX=$work/wine WINEDEBUG=-all
 export WINEDLLOVERRIDES="ucrtbase,vcomp140=n,b;winedbg.exe=d"
 unset PIP_FIND_LINKS PIP_CONSTRAINT PYTHONPATH  # These would name Unix folders.
+export KNNLAB_SKIP_BROWSER=1  # Playwright needs Node.js, which Wine 8 cannot start.
+# Dask waits forever for Wine's clock to give the same reading twice.
+export PYTEST_ADDOPTS="--deselect tests/test_docs.py::test_the_dask_example"
 
 if [ ! -e ready ]; then
     # Later Pythons need a part of WMI that Wine 8 lacks.

@@ -50,6 +50,8 @@ def browser_required():
 @contextmanager
 def running_browser():
     """Headless Chromium or Chrome from PATH, or else Playwright's own."""
+    if os.environ.get("KNNLAB_SKIP_BROWSER") == "1":
+        raise NoBrowser("KNNLAB_SKIP_BROWSER is set.")
     with sync_playwright() as playwright:
         candidates = [*map(shutil.which, BROWSER_NAMES), playwright.chromium.executable_path]
         installed = [path for path in candidates if path and Path(path).exists()]

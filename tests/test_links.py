@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -12,6 +13,8 @@ from knnlab.jupyter.lessons import all_lessons, find_lesson
 
 LESSON = find_lesson(0)
 OPENS = "?urlpath=lab%2Ftree%2Fknnlab-lessons%2F00_start_here.ipynb"
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
+
 COURSE = "https://github.com/ada/course"
 
 
@@ -85,6 +88,7 @@ def test_no_password_survives(password):
     assert find_repository(f"https://ada:{password}@github.com/ada/course").url == COURSE
 
 
+@needs_git
 def test_the_remote_is_used_without_its_token(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     subprocess.run(["git", "init", "-q"], check=True)
@@ -128,6 +132,7 @@ def test_a_readme_without_both_markers_is_left_alone(tmp_path, text):
     assert readme.read_text() == text
 
 
+@needs_git
 def test_a_tag_gets_no_nbgitpuller_link(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     author = "-c user.name=Ada -c user.email=ada@example.edu"
