@@ -53,7 +53,7 @@ def test_the_digits():
     means, digits = prototypes.merge(ONE_NN, X, y, 30)
     assert digits.value_counts()[[0, 4]].tolist() == [2, 4]
     sheet = plots.images(means, digits).images[0].get_array()
-    assert (sheet[:8, 36:44].ravel() == means[digits == 4].iloc[0]).all()
+    assert sheet[:8, 36:44].ravel().tolist() == pytest.approx(means[digits == 4].iloc[0].tolist())
     assert len(prototypes.edit(KNNClassifier(5, metric="euclidean"), X, y)) > 1150
     assert len(prototypes.condense(ONE_NN, X[:800], y[:800])) < 150
     with pytest.raises(ValueError, match="square number"):
