@@ -18,7 +18,7 @@ def turn_and_stretch(X: Any, y: Any) -> Draw:
     stretches = STRETCHES[::2]
     scores = [[soft_score(xy @ matrix_of(t, s).T, labels) for t in TURNS] for s in stretches]
 
-    def draw(turn: int, ax: Axes, chart: Axes, query: Any = None) -> str:
+    def draw(turn: int, chart: Axes, ax: Axes, query: Any = None) -> str:
         place = (turn, 1) if query is None else query
         matrix = matrix_of(*place)
         marks.points(ax, xy @ matrix.T, labels, 4.5)

@@ -86,6 +86,12 @@ def test_the_star_moves_the_sliders_and_stays_on_the_map():
     assert explorer.drag(-5, 3.1).query.tolist() == [0, 3]
 
 
+def test_a_climb_that_cannot_move_says_so():
+    explorer = explorers.turn_and_stretch(birds, sex).set(steps=3)
+    assert "has stopped" in explorer.caption
+    assert "has stopped" not in explorer.press(90, 1.5).caption
+
+
 def test_the_explorer_takes_any_units_and_a_constant_column_but_not_many_rows():
     assert "0.674" in explorers.turn_and_stretch(birds * [5, 800] + 17, sex).caption
     assert "nan" not in explorers.turn_and_stretch(birds[:20] * [1, 0], sex[:20]).caption

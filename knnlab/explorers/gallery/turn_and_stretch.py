@@ -43,10 +43,10 @@ class MovedPlane(Explorer):
     def __init__(self, xy: Array, names: list[Any], classes: Array, labels: Array) -> None:
         self.xy, self.names, self.classes, self.labels = xy, names, classes, labels
         self.step_from = lru_cache(4 * STEPS)(self._step_from)
-        self.plane, self.map = panels(2, size=(820, 240))
+        self.map, self.plane = panels(2, size=(820, 220))  # only the first part takes the pointer
         super().__init__(
             self.map,
-            alt="Points on a turned and stretched plane, and a map of the soft score.",
+            alt="A map of the soft score, and the points on a turned and stretched plane.",
             pointers=[self.map],
             turn=controls.slider("Turn", TURNS.tolist(), 0, width=190, between=int),
             stretch=controls.slider("Stretch", STRETCHES.tolist(), 1, width=170, between=float),
@@ -92,7 +92,10 @@ class MovedPlane(Explorer):
         if self["steps"]:
             moved_plane.climb_marks(self.map, np.array(way))
         lines = " and ".join(f"({a:z.2f}, {b:z.2f})" for a, b in matrix)
-        return (
+        caption = (
             f"Turn {turn:.0f}°, stretch {stretch:.2f}: the soft score is "
             f"{self.score(way[-1]):.3f}. The matrix has the lines {lines}."
         )
+        if self["steps"] and np.allclose(way[-1], way[-2], atol=1e-3):
+            caption += " The climb has stopped, since no nearby place on the map is higher."
+        return caption
