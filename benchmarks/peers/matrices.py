@@ -15,8 +15,8 @@ from knnlab.soft_neighbors import soft_score
 
 def turn_and_stretch(X: Any, y: Any) -> Draw:
     xy, (classes, labels) = X.to_numpy(float), np.unique(y, return_inverse=True)
-    stretches = STRETCHES[::2]
-    scores = [[soft_score(xy @ matrix_of(t, s).T, labels) for t in TURNS] for s in stretches]
+    turns, stretches = TURNS.tolist(), STRETCHES[::2]
+    scores = [[soft_score(xy @ matrix_of(t, s).T, labels) for t in turns] for s in stretches]
 
     def draw(turn: int, chart: Axes, ax: Axes, query: Any = None) -> str:
         place = (turn, 1) if query is None else query
@@ -27,7 +27,7 @@ def turn_and_stretch(X: Any, y: Any) -> Draw:
         for (across, up), name in zip(2.2 * matrix.T, X.columns, strict=True):
             ax.text(across, up, name, size=9)
         ax.set(xlim=(-7, 7), ylim=(-3.2, 3.2), xlabel="new feature 1", ylabel="new feature 2")
-        chart.contourf(TURNS, stretches, scores, levels=14, cmap=DEPTHS.reversed())
+        chart.contourf(turns, stretches, scores, levels=14, cmap=DEPTHS.reversed())
         chart.set(xlabel="turn (degrees)", ylabel="stretch", title="Soft score: lighter is higher")
         chart.set(xticks=range(0, 181, 45), yticks=[1, 2, 3])
         marks.star(chart, place)

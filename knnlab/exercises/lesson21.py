@@ -288,29 +288,29 @@ def slope_and_number(number: float, nudge: float, below: float, above: float, ra
     return slope, number + rate * slope
 
 
-def divides_by_one_nudge(nudge: float, **given: float) -> Pair:
+def divides_by_one_nudge(*, nudge: float, **given: float) -> Pair:
     """You divided by one nudge. The two measured places are two nudges apart."""
     return slope_and_number(nudge=nudge / 2, **given)
 
 
-def does_not_divide(nudge: float, **given: float) -> Pair:
+def does_not_divide(*, nudge: float, **given: float) -> Pair:
     """You took the change in the score as the slope. Divide it by the change in the number."""
     return slope_and_number(nudge=0.5, **given)
 
 
-def subtracts_in_reverse(nudge: float, **given: float) -> Pair:
+def subtracts_in_reverse(*, nudge: float, **given: float) -> Pair:
     """Your slope has the wrong sign. Take the score at the larger number, minus the score at the
     smaller number."""
     return slope_and_number(nudge=-nudge, **given)
 
 
-def steps_downhill(rate: float, **given: float) -> Pair:
+def steps_downhill(*, rate: float, **given: float) -> Pair:
     """The slope is right, but your step lowers the score. Add the rate times the slope, and keep
     the sign of the slope."""
     return slope_and_number(rate=-rate, **given)
 
 
-def forgets_the_rate(rate: float, **given: float) -> Pair:
+def forgets_the_rate(*, rate: float, **given: float) -> Pair:
     """The slope is right. Multiply it by the rate before you add it."""
     return slope_and_number(rate=1, **given)
 
