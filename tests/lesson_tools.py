@@ -3,6 +3,7 @@
 import ast
 import importlib
 import re
+import shutil
 from functools import cache
 
 import nbformat
@@ -10,6 +11,8 @@ import pytest
 
 from knnlab.exercises.checker import Task
 from knnlab.jupyter.lessons import all_lessons, find_lesson
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
 
 NUMBERS = [path.name[:2] for path in all_lessons()]
 each_lesson = pytest.mark.parametrize("number", NUMBERS, ids=lambda number: f"lesson{number}")

@@ -240,7 +240,7 @@ def test_a_place_that_is_read_from_the_caption_gives_the_same_vote(lesson):
     cell, (X, y) = lesson.cell(4), datasets.penguins(BIRDS)
     few, ties = explorers.neighbors(X[::6], y[::6]), []
     picture(cell).scroll_into_view_if_needed()
-    for place in product([205.26, 205.46, 205.66], [46.55, 46.75, 46.95]):
+    for place in product([205.16, 205.46, 205.76], [46.45, 46.75, 47.05]):
         before = caption(cell).inner_text()
         lesson.page.mouse.click(*on_screen(few, picture(cell).bounding_box(), place))
         expect(caption(cell)).not_to_have_text(before)

@@ -14,7 +14,7 @@ import pytest
 import yaml
 from colab_replica import build, run_in_browser
 from lab import running_browser
-from lesson_tools import each_lesson
+from lesson_tools import each_lesson, needs_git
 from playwright.sync_api import expect
 
 from knnlab.classroom.publishing.colab import colab_link, course_repository, write_colab_copies
@@ -60,6 +60,7 @@ def test_copies_never_replace_a_notebook(copies):
         write_colab_copies(find_repository(COURSE), copies)
 
 
+@needs_git
 def test_a_handout_installs_from_the_clone_and_not_from_the_current_folder(tmp_path, monkeypatch):
     for name in ("course", "grades"):
         git("init", name, cwd=tmp_path)

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -6,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lesson_tools import needs_git
 
 from knnlab.classroom.publishing import links
 from knnlab.classroom.publishing.repository import find_repository
@@ -13,8 +13,6 @@ from knnlab.jupyter.lessons import all_lessons, find_lesson
 
 LESSON = find_lesson(0)
 OPENS = "?urlpath=lab%2Ftree%2Fknnlab-lessons%2F00_start_here.ipynb"
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
-
 COURSE = "https://github.com/ada/course"
 
 
