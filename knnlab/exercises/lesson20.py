@@ -83,9 +83,8 @@ turned_copies = Question(
 
 
 def squared_distances(query: Strip, moved: Strip, blank: Strip) -> list[int]:
-    to_moved = np.sum((np.array(query) - moved) ** 2)
-    to_blank = np.sum((np.array(query) - blank) ** 2)
-    return [int(to_moved), int(to_blank)]
+    gaps = np.array([moved, blank]) - query
+    return (gaps**2).sum(axis=1).tolist()
 
 
 def takes_the_roots(query: Strip, moved: Strip, blank: Strip) -> Array:
