@@ -154,7 +154,10 @@ def describe_matrix(matrix: Rows, x: Row, z: Row) -> str:
 
 def other_matrix(random: Random) -> dict[str, Any]:
     x, z = random.permutation(6)[:4].reshape(2, 2).tolist()
-    return {"matrix": random.choice([-2, -1, 1, 2, 3], (2, 2)).tolist(), "x": x, "z": z}
+    while True:
+        (a, b), (c, d) = matrix = random.choice([-2, -1, 1, 2, 3], (2, 2)).tolist()
+        if a * d != b * c:  # Otherwise one line is a multiple of the other.
+            return {"matrix": matrix, "x": x, "z": z}
 
 
 two_rows = Calculation(
@@ -168,6 +171,49 @@ two_rows = Calculation(
         "Work out four numbers: two new features for the first row, and two for the second.",
         "Subtract the new rows, feature by feature. Square the two gaps, add them, and take the "
         "square root.",
+    ],
+)
+
+
+def own_share(first: float, second: float, other: float) -> float:
+    own_class = math.exp(-(first**2)) + math.exp(-(second**2))
+    return own_class / (own_class + math.exp(-(other**2)))
+
+
+def weighs_without_square(first: float, second: float, other: float) -> float:
+    """Your weight is exp(-d). Square the distance first."""
+    return own_share(first**0.5, second**0.5, other**0.5)
+
+
+def counts_itself(first: float, second: float, other: float) -> float:
+    """The row votes on itself in your sum, with the weight 1. Leave it out."""
+    own_class = 1 + math.exp(-(first**2)) + math.exp(-(second**2))
+    return own_class / (own_class + math.exp(-(other**2)))
+
+
+def takes_the_other_share(first: float, second: float, other: float) -> float:
+    """That is the share of the other class."""
+    return 1 - own_share(first, second, other)
+
+
+def other_voters(random: Random) -> dict[str, Any]:
+    first, second, other = (random.choice(range(2, 16), 3, replace=False) / 10).tolist()
+    return {"first": first, "second": second, "other": other}
+
+
+three_voters = Calculation(
+    own_share,
+    prompt="With soft neighbors, each other row votes with the weight $\\exp(-d^2)$, where $d$ is "
+    "its distance. A row has three voters. Two of its own class are at the distances {first:g} and "
+    "{second:g}, and one of another class is at {other:g}. What share of the vote does the row's "
+    "own class get? Give two decimals.",
+    given={"first": 0.8, "second": 1.3, "other": 0.5},
+    vary=other_voters,
+    tolerance=0.0101,
+    mistakes=[weighs_without_square, counts_itself, takes_the_other_share],
+    hints=[
+        "Work out the three weights first. In Python, `math.exp(-(0.5**2))` is one such weight.",
+        "Add the two weights of the own class, and divide by the sum of all three.",
     ],
 )
 
@@ -250,6 +296,22 @@ def divides_only_once(rows: Rows, classes: Classes) -> float:
     return float(_own_class(_weights(rows), classes).sum() / _weights(rows).sum())
 
 
+def stops_after_one_row(rows: Rows, classes: Classes) -> float:
+    """That is the share of the first row alone. Is your `return` inside the outer loop?"""
+    return float(_own_class(_weights(rows), classes)[0] / _weights(rows)[0].sum())
+
+
+def returns_the_shares(rows: Rows, classes: Classes) -> list[float]:
+    """Those are the right shares. Return their mean."""
+    return (_own_class(_weights(rows), classes) / _weights(rows).sum(axis=1)).tolist()
+
+
+def keeps_the_sums(rows: Rows, classes: Classes) -> float:
+    """Your two sums go on from one row to the next. Set them to 0 for each row."""
+    own_class, everyone = _own_class(_weights(rows), classes), _weights(rows).sum(axis=1)
+    return float(np.mean(own_class.cumsum() / everyone.cumsum()))
+
+
 def small_tables(random: Random) -> Iterator[tuple[Rows, Classes]]:
     yield [[0.0], [1.0], [2.0]], ["A", "A", "B"]
     yield [[0.0, 0.0], [1.0, -1.0], [0.5, 0.5]], ["female", "female", "male"]
@@ -272,6 +334,9 @@ scoring = Exercise(
         adds_the_shares,
         makes_no_shares,
         divides_only_once,
+        stops_after_one_row,
+        returns_the_shares,
+        keeps_the_sums,
     ],
     hints=[
         "Use two loops over positions. The outer one chooses the query `i`. The inner one goes "
@@ -320,7 +385,7 @@ def describe_step(number: float, nudge: float, below: float, above: float, rate:
         f"You want to raise a score by changing one number, which is now {number:g}. At "
         f"{number - nudge:g} the score is {below:g}, and at {number + nudge:g} it is {above:g}. "
         "What is the slope between these two places? And what is the number after one step "
-        f"uphill, if the step is the slope times a rate of {rate:g}?"
+        f"uphill, if the step is the slope times a rate of {rate:g}? Give the slope first."
     )
 
 
@@ -358,11 +423,13 @@ class Hill:
     factors: list[int]
 
     def __call__(self, numbers: Row) -> float:
+        if np.shape(numbers) != (len(self.factors),):
+            raise TypeError("`score` needs the whole list of numbers, with one of them changed.")
         return sum(factor * x for factor, x in zip(self.factors, numbers, strict=True)) ** 3
 
     def __repr__(self) -> str:
         terms = " + ".join(f"{factor} * x[{j}]" for j, factor in enumerate(self.factors))
-        return f"lambda x: ({terms}) ** 3"
+        return f"lambda x: ({terms.replace('+ -', '- ').replace('1 * ', '')}) ** 3"
 
 
 def slopes(score: Score, numbers: Row, nudge: float) -> list[float]:
@@ -407,6 +474,12 @@ def nudges_only_upward(score: Score, numbers: Row, nudge: float) -> list[float]:
     return [(score(above) - score(numbers)) / nudge for above in _nudged(numbers, nudge)]
 
 
+def nudges_back_to_the_start(score: Score, numbers: Row, nudge: float) -> list[float]:
+    """Your lower score is that of the unchanged numbers. If you add a nudge and then subtract one
+    in the same list, you are back at the start. Use two copies."""
+    return [slope / 2 for slope in nudges_only_upward(score, numbers, nudge)]
+
+
 def makes_no_copies(score: Score, numbers: Row, nudge: float) -> list[float]:
     """All your slopes are 0, so you probably score the same list twice. `above = numbers` does
     not make a copy, but `list(numbers)` does."""
@@ -439,6 +512,7 @@ measuring = Exercise(
         returns_the_rises,
         points_downhill,
         nudges_only_upward,
+        nudges_back_to_the_start,
         makes_no_copies,
         keeps_earlier_nudges,
     ],

@@ -31,7 +31,7 @@ ON_PAPER = {
     18: ["two_texts", "without_alcohol"],
     19: ["what_comes_back", "counting_work", "why_stuck"],
     20: ["three_strips", "shuffled_pixels", "turned_copies", "counting_copies"],
-    21: ["most_spread", "two_rows", "tiny_change", "one_step", "more_freedom"],
+    21: ["most_spread", "two_rows", "tiny_change", "three_voters", "one_step", "more_freedom"],
 }
 # What the lesson has said just before a problem, where the problem relies on it.
 LEAD_INS = {

@@ -76,7 +76,7 @@ def test_the_explorer_steps():
     )
     assert (turned[2], round(widest[2], 2), round(narrowest[2], 2)) == (0.674, 0.55, 0.81)
     assert abs(climbed[0] - 45) < 3 and climbed[2] > 0.8
-    assert stuck[0] == 180 and stuck[2] < 0.68
+    assert stuck[1:3] == [1, 0.674]
     assert score_after(np.reshape(narrowest[3:], (2, 2))) == pytest.approx(narrowest[2], abs=1e-3)
 
 
@@ -161,6 +161,19 @@ def test_what_the_lesson_says_about_its_tables():
     assert plain > 98 and full_nca < plain and cv[3] > cv[2]
 
 
+def test_the_honest_score(capsys):
+    run_cells([CODE[0], cell_with("ShuffleSplit")])
+    plain, with_nca = numbers_in(capsys.readouterr().out)
+    assert with_nca >= plain + 4 and abs(with_nca - 70) <= 3
+
+
+def test_a_rate_of_1000_lands_lower_than_the_start(capsys):
+    names = run_cells([CODE[0]])[0] | {"slopes": ex.slopes}
+    exec(cell_with("your_slopes").replace("1.0]), 10", "1.0]), 1000"), names)
+    start, first, second = re.findall(r"score (\S+),", capsys.readouterr().out)[:3]
+    assert second < start < first
+
+
 def test_the_shares_of_lesson_18_are_those_of_a_gaussian():
     rows = np.random.default_rng(0).normal(size=(8, 3))
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
@@ -169,6 +182,8 @@ def test_the_shares_of_lesson_18_are_those_of_a_gaussian():
 
 
 def test_the_calculations():
+    # The weights are 0.527, 0.185 and 0.779.
+    assert_judged(ex.three_voters, correct=[0.712 / 1.491, 0.48], wrong=[0.52, 2 / 3])
     assert_judged(ex.two_rows, correct=[26**0.5, 5.1], wrong=[5, 26, [5, 1]])
     assert_judged(ex.one_step, correct=[[-0.15, 1.4]], wrong=[[1.4, -0.15], [0.15, 1.4], 1.4])
 
