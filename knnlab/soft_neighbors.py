@@ -15,6 +15,8 @@ def soft_score(rows: Any, classes: Any) -> float:
         raise ValueError(
             f"The score needs a table of two or more rows, but got the shape {np.shape(rows)}."
         )
+    if not np.isfinite(np.asarray(rows, dtype=float)).all():
+        raise ValueError("The score needs a number in every cell. Leave out the rows with gaps.")
     _, labels = encode_classes(as_target(classes, len(rows)))
     squared = cdist(rows, rows, "sqeuclidean")
     np.fill_diagonal(squared, np.inf)  # no row votes on itself

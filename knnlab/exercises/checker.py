@@ -303,11 +303,11 @@ class Challenge(Task):
 
 def forms(cases: list[Arguments]) -> Iterator[list[Arguments]]:
     """The cases as given, as arrays and as lists: code written for any of them is right."""
-    for form in (lambda value: value, _as_array, plain):
+    for form in (lambda value: value, as_array, plain):
         yield [tuple(map(form, case)) for case in cases]
 
 
-def _as_array(value: Any) -> Any:
+def as_array(value: Any) -> Any:
     """A list as an array, unless that would turn its numbers into text."""
     if not isinstance(value, list):
         return value

@@ -100,7 +100,8 @@ def does_not_square(query: Strip, moved: Strip, blank: Strip) -> Array:
 def skips_the_new_place(query: Strip, moved: Strip, blank: Strip) -> Array:
     """You counted only the pixels where the query has ink. A pixel where only the other picture
     has ink adds to the distance too."""
-    return ((np.array(query) - [moved, blank]) ** 2 * np.sign(query)).sum(axis=1)
+    has_ink = np.array(query) > 0
+    return ((np.array(query) - [moved, blank]) ** 2 * has_ink).sum(axis=1)
 
 
 def compares_the_shapes(query: Strip, moved: Strip, blank: Strip) -> list[int]:
@@ -217,8 +218,8 @@ def centered(picture: Array) -> Array:
     row, column = ndimage.center_of_mass(picture)  # or your own center_of_ink
     height, width = picture.shape
     down = round(height // 2 - row)
-    right = round(width // 2 - column)
-    return ndimage.shift(picture, (down, right), order=0)
+    across = round(width // 2 - column)
+    return ndimage.shift(picture, (down, across), order=0)
 
 
 def gap_to_the_middle(picture: Array) -> Array:
@@ -244,7 +245,14 @@ def cuts_off_the_decimals(picture: Array) -> Array:
 
 def rounds_the_center_down(picture: Array) -> Array:
     """You rounded the center of ink down. Use `round`, which gives the nearest whole number."""
-    return ndimage.shift(picture, np.ceil(gap_to_the_middle(picture)), order=0)
+    middle = np.array(picture.shape) // 2
+    return ndimage.shift(picture, middle - np.floor(center_of_ink(picture)), order=0)
+
+
+def halves_without_rounding(picture: Array) -> Array:
+    """Your middle is `height / 2`, which can lie between two pixels. Use `height // 2`."""
+    middle = np.array(picture.shape) / 2
+    return ndimage.shift(picture, (middle - center_of_ink(picture)).round(), order=0)
 
 
 def does_not_round(picture: Array) -> Array:
@@ -293,6 +301,7 @@ centering = Exercise(
         swaps_the_moves,
         cuts_off_the_decimals,
         rounds_the_center_down,
+        halves_without_rounding,
         does_not_round,
         assumes_28_pixels,
         wraps_around,

@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from knnlab import datasets
 from knnlab.core.table import Array
 from knnlab.exercises.attempt import attempt
-from knnlab.exercises.checker import Calculation, Exercise, Function, Random, forms
+from knnlab.exercises.checker import Calculation, Exercise, Function, Random, as_array
 from knnlab.exercises.question import ModelAnswer, Question, right, wrong
 
 Row = Sequence[float]
@@ -35,12 +35,13 @@ def split_birds(noise_columns: int = 0) -> tuple[Any, Any, Any, Any]:
 def taking_lists(exercise: Exercise, answer: Function) -> Function:
     """A correct answer as a function of lists, also if it was written for NumPy arrays."""
     cases = exercise.cases(seed=0)
-    if exercise.judge(cases, [[attempt(answer, case) for case in cases]]):
+    on_lists = [attempt(answer, case) for case in cases]
+    works_on_lists = exercise.judge(cases, [on_lists])
+    if works_on_lists:
         return answer
 
     def with_arrays(*arguments: Any) -> Any:
-        _, (as_arrays,), _ = forms([arguments])
-        return answer(*as_arrays)
+        return answer(*map(as_array, arguments))
 
     return with_arrays
 
@@ -155,7 +156,8 @@ def describe_matrix(matrix: Rows, x: Row, z: Row) -> str:
 def other_matrix(random: Random) -> dict[str, Any]:
     x, z = random.permutation(6)[:4].reshape(2, 2).tolist()
     while True:
-        (a, b), (c, d) = matrix = random.choice([-2, -1, 1, 2, 3], (2, 2)).tolist()
+        matrix = random.choice([-2, -1, 1, 2, 3], (2, 2)).tolist()
+        (a, b), (c, d) = matrix
         if a * d != b * c:  # Otherwise one line is a multiple of the other.
             return {"matrix": matrix, "x": x, "z": z}
 
@@ -360,7 +362,7 @@ def divides_by_one_nudge(*, nudge: float, **given: float) -> Pair:
 
 def does_not_divide(*, nudge: float, **given: float) -> Pair:
     """You took the change in the score as the slope. Divide it by the change in the number."""
-    return slope_and_number(nudge=0.5, **given)
+    return slope_and_number(nudge=0.5, **given)  # so that it divides by 1
 
 
 def subtracts_in_reverse(*, nudge: float, **given: float) -> Pair:
@@ -429,7 +431,9 @@ class Hill:
 
     def __repr__(self) -> str:
         terms = " + ".join(f"{factor} * x[{j}]" for j, factor in enumerate(self.factors))
-        return f"lambda x: ({terms.replace('+ -', '- ').replace('1 * ', '')}) ** 3"
+        terms = terms.replace("+ -", "- ")
+        terms = terms.replace("1 * ", "")
+        return f"lambda x: ({terms}) ** 3"
 
 
 def slopes(score: Score, numbers: Row, nudge: float) -> list[float]:
@@ -489,7 +493,7 @@ def makes_no_copies(score: Score, numbers: Row, nudge: float) -> list[float]:
 def keeps_earlier_nudges(score: Score, numbers: Row, nudge: float) -> list[float]:
     """The nudges of the earlier numbers are still in your lists. Make fresh copies inside the
     loop, so that only one number differs at a time."""
-    so_far = nudge * np.tri(len(numbers))
+    so_far = nudge * np.tri(len(numbers))  # Row j nudges the numbers 0 to j.
     return [(score(numbers + each) - score(numbers - each)) / (2 * nudge) for each in so_far]
 
 

@@ -229,8 +229,8 @@ class Explorer:
                 self.on_press(point)
             elif self._pressed:
                 if self.pen:
-                    for place in event.get("passed", []):
-                        self.on_drag(self._point_at(place * self.figure.bbox.size))
+                    for place in event.get("passed", []):  # on the way since the last event
+                        self.on_drag(self._point_at(np.array(place) * self.figure.bbox.size))
                 self.on_drag(point)
 
     def _point_at(self, pixel: Array) -> Array:

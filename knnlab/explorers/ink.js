@@ -1,13 +1,15 @@
 // The ink that the kernel has not drawn yet. With it, a stroke follows the hand with no delay.
 // Places are shares of the picture's width and height, from its lower left corner.
 function wetInk() {
+  const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
   let tip = null;
   let lines = [];
   return {
     add(kind, places, [low, high]) {
       for (const place of places) {
-        const next = place.map((share, axis) => Math.min(high[axis], Math.max(low[axis], share)));
-        lines.push([kind === "press" ? next : tip, next]);
+        const next = place.map((share, axis) => clamp(share, low[axis], high[axis]));
+        if (kind === "press") tip = next; // A press leaves a dot.
+        lines.push([tip, next]);
         tip = next;
       }
     },

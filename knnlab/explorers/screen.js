@@ -72,7 +72,7 @@ function listen(image, panelAt, report) {
   };
   image.onpointermove = (event) => {
     if (!event.isPrimary || !image.hasPointerCapture(event.pointerId)) return;
-    // A busy browser joins moves too. It lists them only on a secure page.
+    // A busy browser reports several moves as one. It lists them only on a secure page.
     const joined = event.getCoalescedEvents?.() ?? [];
     report("drag", placeOf(event), joined.slice(0, -1).map(placeOf));
   };

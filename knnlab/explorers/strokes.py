@@ -24,7 +24,9 @@ def as_picture(strokes: Sequence[Array]) -> Array:
         points = stroke * FINE
         pen.line(points.ravel().tolist(), fill=255, width=width)
         for point in points:  # round ends and corners
-            pen.ellipse([*(point - width / 2), *(point + width / 2 - 1)], fill=255)
+            left, top = point - width / 2
+            right, bottom = point + width / 2 - 1  # Pillow includes the last pixel.
+            pen.ellipse([left, top, right, bottom], fill=255)
     return np.asarray(paper.reduce(FINE)) / 255
 
 

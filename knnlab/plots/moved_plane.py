@@ -31,9 +31,9 @@ def old_axes(ax: Axes, matrix: Array, names: Sequence[Any]) -> None:
     lines = [np.array([(0, 0), end]) for end in ends]
     ax.add_artist(LineCollection(lines, colors=INK, linewidths=1, zorder=3))
     for (across, up), name in zip(ends, names, strict=True):
-        above_or_below = up + (0.5 if up >= 0 else -0.5)
-        inside = np.clip(across * 1.6, -4.5, 4.5)
-        ax.text(inside, above_or_below, literal(name, 16), size=9, ha="center", va="center")
+        label_y = up + (0.5 if up >= 0 else -0.5)
+        label_x = np.clip(across * 1.6, -4.5, 4.5)  # beyond the line, but inside the panel
+        ax.text(label_x, label_y, literal(name, 16), size=9, ha="center", va="center")
 
 
 def score_map(ax: Axes, turns: Array, stretches: Array, scores: Array) -> None:

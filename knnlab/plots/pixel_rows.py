@@ -44,7 +44,8 @@ def ink_tile(ax: Axes, picture: Array, corner: tuple[int, int], behind: Any = 0)
     """Draw a picture in black with its upper left corner here, over another picture in orange."""
     colors = np.full((*picture.shape, 3), PAPER)
     for ink, shade in ((behind, COLORS[1]), (picture, INK)):
-        colors += np.expand_dims(ink, -1) * (to_rgb(shade) - colors)
+        cover = np.expand_dims(ink, -1)
+        colors = (1 - cover) * colors + cover * to_rgb(shade)
     (left, top), (height, width) = corner, picture.shape
     extent = (left, left + width, top + height, top)
     ax.imshow(colors.clip(0, 1), extent=extent, interpolation="nearest", aspect="auto")
@@ -52,11 +53,16 @@ def ink_tile(ax: Axes, picture: Array, corner: tuple[int, int], behind: Any = 0)
 
 def pictures(arrays: Sequence[Any], titles: Sequence[Any]) -> Axes:
     """Draw a few pictures side by side, each under its title. Larger numbers are darker."""
+    if not 1 <= len(arrays) <= MOST_ACROSS:
+        raise ValueError(
+            f"Give 1 to {MOST_ACROSS} pictures, as in `stored[:8]`, not {len(arrays)}."
+        )
     side = min(130, 720 // len(arrays))
     axes = panels(len(arrays), size=(side * len(arrays), side + 45))
     for ax, array, title in zip(axes, arrays, titles, strict=True):
         ax.imshow(array, cmap="gray_r", vmin=0, interpolation="nearest")
         ax.set(xticks=[], yticks=[], title=str(title))
         ax.spines[:].set(visible=True, color=FAINT)
-    listed = "; ".join(" ".join(str(title).split()) for title in titles)
+    on_one_line = [str(title).replace("\n", " ") for title in titles]
+    listed = "; ".join(on_one_line)
     return describe(axes[0], f"Small gray pictures, with these titles: {listed}.")

@@ -52,6 +52,11 @@ def test_the_score_needs_a_table(rows):
         soft_score(rows, ["A"] * len(rows))
 
 
+def test_the_score_refuses_a_gap():
+    with pytest.raises(ValueError, match="gaps"):
+        soft_score([[0], [np.nan], [1]], list("aab"))
+
+
 def test_the_three_birds():
     rows, classes = THREE_BIRDS
     matrix = [[1, 1], [0.2, -0.2]]

@@ -20,8 +20,8 @@ LOWEST, HIGHEST = (TURNS[0], STRETCHES[0]), (TURNS[-1], STRETCHES[-1])
 STEPS = 25
 MOST_ROWS = 300  # every score compares all pairs of rows
 # A degree changes the plane far less than a unit of stretch, so each has its own nudge and rate.
-NUDGES = np.array([0.5, 0.01])
-RATES = np.array([1500, 2])
+TURN_NUDGE, TURN_RATE = 0.5, 1500
+STRETCH_NUDGE, STRETCH_RATE = 0.01, 2
 
 
 def turn_and_stretch(X: Any, y: Any) -> Explorer:
@@ -42,7 +42,8 @@ def matrix_of(turn: float, stretch: float) -> Array:
 class MovedPlane(Explorer):
     def __init__(self, xy: Array, names: list[Any], classes: Array, labels: Array) -> None:
         self.xy, self.names, self.classes, self.labels = xy, names, classes, labels
-        self.step_from = lru_cache(4 * STEPS)(self._step_from)
+        # Each frame of a climb repeats the steps before it.
+        self.step_from = lru_cache(maxsize=4 * STEPS)(self._step_from)
         self.map, self.plane = panels(2, size=(820, 220))  # only the first part takes the pointer
         super().__init__(
             self.map,
@@ -70,9 +71,15 @@ class MovedPlane(Explorer):
         return soft_score(self.xy @ matrix_of(*place).T, self.labels)
 
     def _step_from(self, place: tuple[float, ...]) -> tuple[float, ...]:
-        rises = [self.score(place + nudge) - self.score(place - nudge) for nudge in np.diag(NUDGES)]
-        slopes = rises / (2 * NUDGES)
-        return tuple(np.clip(place + RATES * slopes, LOWEST, HIGHEST))
+        here = np.array(place)
+        turn_slope = self._slope(here, np.array([TURN_NUDGE, 0]))
+        stretch_slope = self._slope(here, np.array([0, STRETCH_NUDGE]))
+        step = TURN_RATE * turn_slope, STRETCH_RATE * stretch_slope
+        return tuple(np.clip(here + step, LOWEST, HIGHEST))
+
+    def _slope(self, here: Array, nudge: Array) -> float:
+        rise = self.score(here + nudge) - self.score(here - nudge)
+        return float(rise / (2 * nudge.sum()))
 
     def draw_scene(self) -> None:
         moved_plane.set_up(self.plane, list(self.classes))
@@ -97,5 +104,5 @@ class MovedPlane(Explorer):
             f"{self.score(way[-1]):.3f}. The matrix has the lines {lines}."
         )
         if self["steps"] and np.allclose(way[-1], way[-2], atol=1e-3):
-            caption += " The climb has stopped, since no nearby place on the map is higher."
+            caption += " The climb has stopped, since the slope here is flat or leads off the map."
         return caption
