@@ -118,7 +118,7 @@ def describe_strips(query: Strip, moved: Strip, blank: Strip) -> str:
         f"|{'---|' * (len(query) + 1)}\n" + "\n".join(lines) + "\n\n"
         "These three pictures are one pixel high. A larger number means more ink. What is the "
         "squared Euclidean distance from the query to A, and from the query to B? That is the sum "
-        "of the squared gaps between pixels in the same place."
+        "of the squared gaps between pixels in the same place. Give A's first."
     )
 
 
@@ -260,6 +260,18 @@ def does_not_round(picture: Array) -> Array:
     return ndimage.shift(picture, gap_to_the_middle(picture), order=0)
 
 
+def moves_to_a_half(picture: Array) -> Array:
+    """Use `height // 2` for the middle, with two slashes, and round both moves."""
+    middle = np.array(picture.shape) / 2
+    return ndimage.shift(picture, middle - center_of_ink(picture), order=0)
+
+
+def blends_the_pixels(picture: Array) -> Array:
+    """SciPy has blended the pixels, since you moved by a part of one. Round both moves, and pass
+    `order=0`."""
+    return ndimage.shift(picture, gap_to_the_middle(picture))
+
+
 def assumes_28_pixels(picture: Array) -> Array:
     """You use 14 as the middle of every picture. Work it out from `picture.shape`."""
     return ndimage.shift(picture, (14 - np.array(center_of_ink(picture))).round(), order=0)
@@ -303,6 +315,8 @@ centering = Exercise(
         rounds_the_center_down,
         halves_without_rounding,
         does_not_round,
+        moves_to_a_half,
+        blends_the_pixels,
         assumes_28_pixels,
         wraps_around,
         returns_the_move,
@@ -336,6 +350,21 @@ def adds_the_directions(originals: int, reach: int, angles: int) -> int:
     return originals * 2 * (2 * reach + 1) * angles
 
 
+def moves_only_across(originals: int, reach: int, angles: int) -> int:
+    """You counted the moves in one direction only. Multiply by the moves down as well."""
+    return originals * (2 * reach + 1) * angles
+
+
+def adds_the_originals(originals: int, reach: int, angles: int) -> int:
+    """You counted the originals twice. The move of 0 at the original angle is the original."""
+    return picture_count(originals, reach, angles) + originals
+
+
+def leaves_out_the_originals(originals: int, reach: int, angles: int) -> int:
+    """That counts only the copies. The originals are stored too."""
+    return picture_count(originals, reach, angles) - originals
+
+
 def forgets_the_angles(originals: int, reach: int, angles: int) -> int:
     """That counts the places. Each place is stored at every angle, so multiply once more."""
     return picture_count(originals, reach, 1)
@@ -358,14 +387,17 @@ counting_copies = Calculation(
     picture_count,
     prompt="You have {originals:,} original pictures. You store each one at every whole-pixel move "
     "from −{reach} to {reach} across, combined with every such move down. You store each of those "
-    "at {angles} angles. One of these combinations is the unchanged original. How many pictures "
-    "do you store in all?",
+    "at {angles} angles. The unchanged original is one of these combinations, so it is counted "
+    "already. How many pictures do you store in all?",
     given={"originals": 4000, "reach": 3, "angles": 5},
     vary=other_plans,
     mistakes=[
         moves_one_way,
         leaves_out_zero,
         adds_the_directions,
+        moves_only_across,
+        adds_the_originals,
+        leaves_out_the_originals,
         forgets_the_angles,
         counts_one_original,
     ],
