@@ -74,7 +74,7 @@ def site(args: argparse.Namespace) -> None:
 
 
 def slides(args: argparse.Namespace) -> None:
-    """Make a deck to lecture from, with the lesson's prose as the speaker's notes."""
+    """Make slides to lecture from: a lesson's, or those of a notebook of your own."""
     from knnlab.classroom.publishing.slides import main
 
     main(args.lessons, args.out)
@@ -145,7 +145,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     command = add_command(quiz)
     option = command.add_argument
-    option("lessons", metavar="LESSON", nargs="+", help="numbers or names, such as 03 05")
+    option("lessons", metavar="LESSON", nargs="+", help="such as 03 05, or your own notebook")
     option("--out", metavar="DIR", type=Path, required=True, help="the key goes to DIR-key")
     option("--seed", metavar="TEXT", help="gives the same papers again (default: random)")
     option = command.add_mutually_exclusive_group().add_argument
@@ -179,7 +179,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     command = add_command(slides)
     command.add_argument(
-        "lessons", metavar="LESSON", nargs="+", help="numbers or names, such as 03"
+        "lessons", metavar="LESSON", nargs="+", help="such as 03, or a notebook of your own"
     )
     command.add_argument("--out", metavar="DIR", type=Path, required=True, help="the decks' folder")
 

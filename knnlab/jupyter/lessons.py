@@ -35,3 +35,13 @@ def find_lesson(name: str | int, folder: Path | None = None) -> Path:
             return lesson
     names = ", ".join(lesson.stem for lesson in available)
     raise ValueError(f"There is no lesson {name!r}. Give the number or name of one of: {names}.")
+
+
+def find_notebook(name: str) -> Path:
+    """A notebook of your own by its path, or else a lesson by its number or name."""
+    path = Path(name).expanduser()
+    if path.suffix == ".ipynb" and path.is_file():
+        return path.resolve()
+    if path.name != name:
+        raise ValueError(f"There is no notebook {path}.")
+    return find_lesson(name)

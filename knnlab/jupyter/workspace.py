@@ -20,6 +20,7 @@ def clean_copy(lesson: Path) -> dict[str, Any]:
     notebook: dict[str, Any] = json.loads(lesson.read_bytes())
     notebook["metadata"].pop("widgets", None)
     for cell in notebook["cells"]:
+        cell.get("metadata", {}).pop("slides", None)  # A lecturer's slides hold answers too.
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
             cell["metadata"].pop("execution", None)

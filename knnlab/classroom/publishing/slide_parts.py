@@ -1,0 +1,178 @@
+"""What a slide can take from its lesson's cells, so that the two cannot drift apart."""
+
+import re
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from bs4 import Tag
+from nbformat import NotebookNode
+
+from knnlab.classroom.publishing.site_cells import TEMPLATES, markdown, outputs_html, soup
+from knnlab.classroom.publishing.slide import WAIT
+from knnlab.exercises.checker import Calculation, Exercise
+from knnlab.exercises.question import Question
+
+NAMES = ["picture", "result", "code", "formula", "table", "number", "slider", "frame"]
+NAMES += ["question", "answer", "task", "solution"]
+PAUSE = f"\n\n{WAIT}\n\n"
+BESIDE = '\n\n<hr class="beside">\n\n'
+NUMBER = r"(?<![\d.,])([-−]?\d+(?:[.,]\d+)*)(?![.,]?\d)"
+MODULE = re.compile(r"from knnlab\.exercises import (lesson\d\d) as ex")
+
+
+class Parts:
+    """Each method in NAMES can be called on a slide. `cell` is the ID of another cell."""
+
+    def __init__(
+        self, cells: list[NotebookNode], own: NotebookNode, stored: list[NotebookNode]
+    ) -> None:
+        self.cells = {cell.id: cell for cell in cells}
+        self.own = own
+        self.stored = stored
+        self.kept: list[str] = []
+        self.notes = ""
+
+    def by_name(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in NAMES} | {"pause": PAUSE, "beside": BESIDE}
+
+    def picture(self, cell: str = "") -> str:
+        image = _nth(self._content(cell).select("img"), 1, "picture")
+        return self._keep(f'<div class="picture">{image}</div>')
+
+    def result(self, cell: str = "") -> str:
+        """All that the cell prints or shows, but for its picture."""
+        outputs = [each for each in self._content(cell).select(".output") if not each.img]
+        if not outputs:
+            raise ValueError("The cell has no result.")
+        return self._keep("".join(map(str, outputs)))
+
+    def code(self, cell: str = "") -> str:
+        return self._keep(markdown(f"```python\n{self._cell(cell).source}\n```"))
+
+    def formula(self, place: int = 1, cell: str = "") -> str:
+        formula = _nth(self._content(cell).select(".formula"), place, "formula")
+        return self._keep(f"<div>{formula}</div>")
+
+    def table(self, place: int = 1, cell: str = "", wait_from: int = 0) -> str:
+        """From the row `wait_from` on, each row waits for a key."""
+        table = _nth(self._content(cell).select("table"), place, "table")
+        if wait_from:
+            for row in table.select("tbody tr")[wait_from - 1 :]:
+                row["class"] = "wait"
+        return self._keep(str(table))
+
+    def number(self, words: str) -> str:
+        """The number that stands for the # in these words of the lesson's text or outputs."""
+        before, _, after = _plain(words).partition("#")
+        pattern = re.escape(before) + NUMBER + re.escape(after)
+        found = set(re.findall(pattern, lesson_text(self.stored)))
+        if len(found) != 1:
+            raise ValueError(f"The lesson has {len(found)} different numbers in {words!r}, not 1.")
+        return found.pop()
+
+    def slider(self, step: int, does: str, watch: str, cell: str = "") -> str:
+        """One of an explorer's numbered steps."""
+        frames = _nth(self._recording(cell)["steps"], step, "step")
+        if len(frames) == 1:
+            raise ValueError(f"Nothing moves in step {step}. Show its `frame` instead.")
+        return self._frames(frames, cell, does=_inline(does), watch=_inline(watch))
+
+    def frame(self, step: int = 0, cell: str = "") -> str:
+        """The explorer as that step leaves it. Step 0 is its opening picture."""
+        recording = self._recording(cell)
+        frame = _nth(recording["steps"], step, "step")[-1] if step else recording["first"]
+        return self._frames([frame], cell)
+
+    def question(self, name: str) -> str:
+        question = self._exercise(name, Question)
+        options = "".join(f"<li>{_inline(option.text)}</li>" for option in question.options)
+        prompt = _inline(question.prompt)
+        return self._keep(f'<div class="question"><p>{prompt}</p><ol type="A">{options}</ol></div>')
+
+    def answer(self, name: str) -> str:
+        """The question again, with its right option. The notes explain every option."""
+        question = self._exercise(name, Question)
+        explained = [f"**{option.text}:** {option.why}" for option in question.options]
+        self.notes = markdown("\n\n".join(explained))
+        html = f'<p class="asked">{_inline(question.prompt)}</p>'
+        for letter, option in zip("ABCDEFGH", question.options, strict=False):
+            if option.is_right:
+                html += f'<p class="right">{letter}. {_inline(option.text)}</p>'
+        return self._keep(f'<div class="answer">{html}</div>')
+
+    def task(self, name: str) -> str:
+        return self._keep(markdown(self._exercise(name, Calculation).ask().text))
+
+    def solution(self, name: str, decimals: int = 2) -> str:
+        """The code of a function, or else the answer to a calculation, for use in a sentence."""
+        task = self._exercise(name, Exercise | Calculation)
+        if isinstance(task, Exercise):
+            return self._keep(markdown(task.solution().text))
+        values = np.ravel(task.value_of(task.right)).tolist()
+        words = [f"{round(v, decimals):,}" if isinstance(v, float | int) else v for v in values]
+        return ", ".join(str(word).removesuffix(".0") for word in words)
+
+    def placed_in(self, text: str) -> str:
+        """The slide's body as HTML, with its parts in their places."""
+        html = re.sub(r"<p>PART(\d+)</p>", lambda found: self.kept[int(found[1])], markdown(text))
+        columns = html.split(BESIDE.strip())
+        return "".join(f'<div class="column">{column}</div>' for column in columns)
+
+    def _keep(self, html: str) -> str:
+        """Markdown would change finished HTML, so a mark stands in for it until later."""
+        self.kept.append(html)
+        return f"\n\nPART{len(self.kept) - 1}\n\n"
+
+    def _cell(self, name: str) -> NotebookNode:
+        if name and name not in self.cells:
+            raise ValueError(f"The lesson has no cell with the ID {name!r}.")
+        return self.cells[name] if name else self.own
+
+    def _content(self, name: str) -> Tag:
+        cell = self._cell(name)
+        if "recording" in cell.metadata:
+            raise ValueError("This cell is an explorer. Show its `slider` or its `frame`.")
+        if cell.cell_type == "markdown":
+            return soup(markdown(cell.source))
+        return soup("".join(outputs_html(cell)))
+
+    def _recording(self, name: str) -> dict[str, Any]:
+        if "recording" not in self._cell(name).metadata:
+            raise ValueError("This cell is no explorer with steps.")
+        return self._cell(name).metadata["recording"]
+
+    def _frames(self, frames: list[Any], cell: str, **words: str) -> str:
+        template = TEMPLATES.get_template("slide_frames.html")
+        return self._keep(template.render(self._recording(cell), frames=frames, **words))
+
+    def _exercise(self, name: str, kind: Any) -> Any:
+        (module,) = {name for cell in self.stored for name in MODULE.findall(cell.source)}
+        found = getattr(import_module(f"knnlab.exercises.{module}"), name, None)
+        if not isinstance(found, kind):
+            raise ValueError(f"The lesson has no `ex.{name}` of the right kind.")
+        return found
+
+
+def lesson_text(cells: list[NotebookNode]) -> str:
+    """All that the cells say and print, without marks of emphasis or formulas."""
+    texts = []
+    for cell in cells:
+        texts.append(cell.source)
+        for output in cell.get("outputs", []):
+            texts.append(output.get("text") or output.get("data", {}).get("text/plain", ""))
+    return _plain(" ".join(texts))
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"[*$`]", "", text).split())
+
+
+def _inline(text: str) -> str:
+    return markdown(text).strip().removeprefix("<p>").removesuffix("</p>")
+
+
+def _nth(items: list[Any], place: int, kind: str) -> Any:
+    if not 1 <= place <= len(items):
+        raise ValueError(f"The cell has no {kind} number {place}.")
+    return items[place - 1]

@@ -1,0 +1,96 @@
+"""An instructor's notebook as slides, by the slide type that Jupyter keeps for each cell."""
+
+import mimetypes
+from base64 import b64encode
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+from nbformat import NotebookNode
+
+from knnlab.classroom.assigning.draft import Draft
+from knnlab.classroom.assigning.preparing import RUBRIC
+from knnlab.classroom.publishing.site_cells import ASKS, markdown, outputs_html, soup
+from knnlab.classroom.publishing.slide import WAIT, Slide
+
+STARTS_A_SLIDE = ("slide", "subslide")
+
+
+def read_cells(notebook: Path) -> list[NotebookNode]:
+    try:
+        return list(nbformat.reads(notebook.read_text("utf-8-sig"), as_version=4).cells)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError(f"{notebook} is not a notebook. Save it again in JupyterLab.") from None
+
+
+def slide_type(cell: NotebookNode) -> str:
+    """Empty for a cell that only continues the slide before it."""
+    return (cell.metadata.get("slideshow", {}).get("slide_type") or "").strip("-")
+
+
+def slides_of(notebook: Path) -> list[Slide]:
+    """The notebook is not run, so the slides show the outputs that were saved with it."""
+    private = Draft(notebook).private
+    bodies: list[str] = []
+    notes: list[str] = []
+    for number, cell in enumerate(read_cells(notebook), start=1):
+        kind = slide_type(cell)
+        is_private = number in private or RUBRIC.match(cell.source)
+        if kind in STARTS_A_SLIDE:
+            bodies.append("")
+            notes.append("")
+        if not bodies or kind == "skip" or (is_private and not kind):
+            continue
+        html = _with_pictures_inside(_html(cell), cell, notebook.parent)
+        if kind == "notes":
+            notes[-1] += html
+        else:
+            bodies[-1] += WAIT + html if kind == "fragment" else html
+    if not bodies:
+        raise ValueError(
+            f"No cell of {notebook} starts a slide. In JupyterLab, select a cell, open the "
+            'Property Inspector, and set "Slide Type" to "Slide". Then save the notebook.'
+        )
+    return list(map(_slide, bodies, notes))
+
+
+def _html(cell: NotebookNode) -> str:
+    if cell.cell_type == "markdown":
+        return markdown(cell.source)
+    if cell.cell_type == "raw":
+        return ""
+    is_hidden = cell.metadata.get("jupyter", {}).get("source_hidden") or ASKS.fullmatch(cell.source)
+    code = "" if is_hidden else markdown(f"````python\n{cell.source}\n````")
+    return code + "".join(outputs_html(cell))
+
+
+def _with_pictures_inside(html: str, cell: NotebookNode, folder: Path) -> str:
+    """A deck is one file. Each picture also gets a box, in which it grows to fill the slide."""
+    content = soup(html)
+    for image in content.select("img[src]"):
+        address = urlsplit(str(image["src"]))
+        name = unquote(address.path)
+        if address.scheme == "attachment" and name in cell.get("attachments", {}):
+            kind, data = next(iter(cell.attachments[name].items()))
+            image["src"] = f"data:{kind};base64,{data}"
+        elif address.scheme not in ("data", "http", "https"):
+            if not (folder / name).is_file():
+                raise ValueError(f"The picture {name} is not in {folder}. Put it there.")
+            data = b64encode((folder / name).read_bytes()).decode()
+            image["src"] = f"data:{mimetypes.guess_type(name)[0]};base64,{data}"
+    for block in content.find_all(recursive=False):
+        images = block.select("img")
+        if len(images) == 1 and (block.figure or not block.text.strip()):
+            block.replace_with(soup(f'<div class="picture">{images[0]}</div>'))
+    return str(content)
+
+
+def _slide(body: str, notes: str) -> Slide:
+    """A heading at the top of the first cell is the slide's heading."""
+    content, heading = soup(body), ""
+    for anchor in content.select(".anchor-link"):
+        anchor.decompose()
+    first = content.find(True)
+    if first and first.name in ("h1", "h2", "h3", "h4"):
+        heading = first.extract().decode_contents()
+    return Slide(heading, f'<div class="column">{content}</div>', notes)
