@@ -1,21 +1,23 @@
 import re
+from copy import deepcopy
 
 import nbformat
 import pytest
 from axe import faults
 from bs4 import BeautifulSoup
-from lab import browser_required
-from lesson_tools import cells, members
+from lesson_tools import cells
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
-from webkit import LEFT, RIGHT, needs_linux, running_webkit
+from webkit import LEFT, needs_webkit, running_webkit
 
-from knnlab.classroom.publishing import site, slides
+from knnlab import explorers
+from knnlab.classroom.prose import markdown, prose
+from knnlab.classroom.publishing import site
 from knnlab.classroom.publishing.rehearsal import rehearsed
 from knnlab.classroom.publishing.repository import find_repository
 from knnlab.classroom.publishing.site_cells import lesson_html
 from knnlab.cli import main
-from knnlab.exercises.question import Question
+from knnlab.explorers.recording import record
 from knnlab.jupyter.lessons import all_lessons, find_lesson
 
 COURSE = find_repository("https://github.com/ada/course")
@@ -43,8 +45,8 @@ def test_a_page_has_its_pictures_and_formulas_and_loads_nothing(pages, lesson):
     assert len(pictures) == lesson.read_text(encoding="utf-8").count('"image/png": "')
     assert all(len(picture["alt"]) > 20 for picture in pictures)
     assert not page.select("link:not([href^='data:']), [src]:not([src^='data:'])")
-    prose = [text for text in page.main.strings if not text.find_parent(["pre", "code", "style"])]
-    assert not [text for text in prose if re.search(r"\$.+\$|\\[a-zA-Z]|\|---", text)]
+    words = [text for text in page.main.strings if not text.find_parent(["pre", "code", "style"])]
+    assert not [text for text in words if re.search(r"\$.+\$|\\[a-zA-Z]|\|---", text)]
 
 
 def render(tmp_path, *own, repository=None):
@@ -71,6 +73,19 @@ def test_formulas_are_drawn_and_text_stays_text(tmp_path):
     assert "<b>$x$</b>" in page.text and "<i>? $a$" in page.text
 
 
+@pytest.mark.parametrize("as_html", [markdown, prose])
+def test_a_lesson_and_a_student_write_the_same_markdown(as_html):
+    def shown(text):
+        return BeautifulSoup(as_html(text), "html.parser")
+
+    rows = shown(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$")("mtr")
+    assert [[cell.text for cell in row("mtd")] for row in rows] == [["a", "=1"], ["b", "=2"]]
+    assert shown(r"$\text{a<b}$").mtext.text == "a<b"
+    assert not shown(r"$\style{color:red}{x}$").select("[style]")
+    for plain in ("It costs $5 or $6.", "#1 is nearest.", r"$\frac{$"):
+        assert shown(plain).p.text == plain
+
+
 def test_only_its_own_pages_are_replaced(tmp_path, monkeypatch):
     built = {"index.html": site.SIGNATURE + "new", "00_start_here.html": site.SIGNATURE}
     monkeypatch.setattr(site, "pages", lambda *_: built)
@@ -87,43 +102,37 @@ def test_only_its_own_pages_are_replaced(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.stem)
-def test_every_explorer_has_steps_and_every_question_comes_before_its_answer(lesson):
-    own = cells(lesson.name[:2])
-    for cell in own:
+def test_every_explorer_has_steps(lesson):
+    for cell in cells(lesson.name[:2]):
         if cell.cell_type == "code" and re.search(r"^explorers\.", cell.source, re.MULTILINE):
             assert cell.metadata.get("steps"), cell.source
-    kinds = [slide.kind for slide in slides.Deck(lesson, own).slides]
-    asked = [kind for kind in kinds if kind in ("question", "answer")]
-    assert asked == ["question", "answer"] * len(members(lesson.name[:2], Question))
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """Lesson 02's page and deck, from one run."""
+    """Lesson 02's page."""
     folder, lesson = tmp_path_factory.mktemp("site"), find_lesson(2)
     own = rehearsed(lesson)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(site, "all_lessons", lambda: [lesson])
         patch.setattr(site, "rehearsed", lambda _: own)
-        assert (
-            main(["site", "--out", str(folder)]) == main(["slides", "2", "--out", str(folder)]) == 0
-        )
-    return folder / f"{lesson.stem}.html", folder / f"{lesson.stem}_slides.html"
+        assert main(["site", "--out", str(folder)]) == 0
+    return folder / f"{lesson.stem}.html"
 
 
 def test_a_page_shows_the_results_that_wait_for_exercises(built):
-    outputs = BeautifulSoup(built[0].read_text(encoding="utf-8"), "html.parser").select(".output")
+    outputs = BeautifulSoup(built.read_text(encoding="utf-8"), "html.parser").select(".output")
     shown = "".join(output.text for output in outputs)
     assert "Finish exercise" not in shown
     assert re.search(r"k = 3: .*Chinstrap.*k = 10: .*Adelie", shown, re.DOTALL)
-    assert built[0].stat().st_size < 3e6
+    assert built.stat().st_size < 3e6
 
 
 def test_a_finger_carries_out_a_step_on_a_phone(lab, built):
     phone = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
     with lab.browser.new_context(offline=True, **phone) as context:
         page = context.new_page()
-        page.goto(built[0].as_uri())
+        page.goto(built.as_uri())
         explorer = page.locator(".explorer").first
         caption, picture = explorer.locator("figcaption"), explorer.locator("img").first
         assert "3 of 3 neighbors are Chinstrap" in caption.inner_text()
@@ -137,34 +146,77 @@ def test_a_finger_carries_out_a_step_on_a_phone(lab, built):
         assert page.locator(".scrolls .dataframe").count() == 1
 
 
-def test_every_picture_stays_readable_in_a_narrow_window(lab, built):
+def test_every_still_picture_stays_readable_in_a_narrow_window(lab, built):
     with lab.browser.new_page(viewport={"width": 330, "height": 700}) as page:
-        page.goto(built[0].as_uri())
-        expect(page.locator("figure .scrolls")).to_have_count(page.locator("figure").count())
-        for picture in page.locator("figure img").all():
+        page.goto(built.as_uri())
+        stills = page.locator(".output figure")
+        expect(stills.locator(".scrolls")).to_have_count(stills.count())
+        for picture in stills.locator("img").all():
             scale = picture.evaluate("image => image.width / (image.naturalWidth / 2)")
             assert 12.5 * scale >= 9.9  # A tick label is 9 points, or 12.5 pixels, at full size.
         assert page.evaluate("document.documentElement.scrollWidth") == 330
 
 
+@pytest.fixture(scope="module")
+def tall(tmp_path_factory):
+    """A page with the explorers of lessons 17 and 18 that come in two tall parts."""
+    own = [new_markdown_cell("# Tall pictures")]
+    for number, name in [("17", "edit_distance"), ("18", "text_search")]:
+        lesson = cells(number)
+        at = next(n for n, cell in enumerate(lesson) if f"explorers.{name}(" in cell.source)
+        cell, steps = deepcopy(lesson[at : at + 2])
+        cell.metadata["recording"] = record(getattr(explorers, name)(), cell.metadata.steps)
+        own += [cell, steps]
+    file = tmp_path_factory.mktemp("tall") / "page.html"
+    lesson = find_lesson(18)
+    file.write_text(site.pages({lesson: own}, None)[f"{lesson.stem}.html"], encoding="utf-8")
+    return file
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "least_scale"),
+    [(360, 640, 0.43), (390, 664, 0.47), (844, 340, 0.5), (768, 1024, 0.8), (1280, 600, 0.95)],
+)
+def test_a_step_and_its_whole_picture_are_in_view_together(lab, tall, width, height, least_scale):
+    with lab.browser.new_page(viewport={"width": width, "height": height}) as page:
+        page.goto(tall.as_uri())
+        assert page.locator(".explorer li input").count() == 6
+        # Backward, the keyboard comes to sliders that are behind the pinned picture.
+        for slider in reversed(page.get_by_role("slider").all()):
+            step = slider.locator("xpath=ancestor::li")
+            figure = slider.locator("xpath=ancestor::*[@class='explorer']/figure")
+            slider.press("End")
+            expect(step).to_be_in_viewport(ratio=0.99)
+            expect(figure).to_be_in_viewport(ratio=0.99)
+            words, pinned = step.bounding_box(), figure.bounding_box()
+            is_under = words["y"] >= pinned["y"] + pinned["height"] - 1
+            is_beside = words["x"] >= pinned["x"] + pinned["width"]
+            assert is_under or is_beside
+            picture = figure.locator("img:visible").first
+            scale = picture.evaluate("image => image.width / (image.naturalWidth / 2)")
+            assert scale >= least_scale
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_a_small_picture_opens_at_its_full_size(lab, tall):
+    with lab.browser.new_page(viewport={"width": 390, "height": 664}) as page:
+        page.goto(tall.as_uri())
+        page.get_by_role("slider").last.press("End")
+        page.get_by_role("button", name="Enlarge the picture").last.click()
+        large = page.get_by_role("dialog").locator("img")
+        assert large.bounding_box()["width"] == pytest.approx(820)
+        assert large.get_attribute("src") == page.locator(".view img").last.get_attribute("src")
+        assert faults(page) == []
+        page.get_by_role("button", name="Close").click()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 @pytest.mark.parametrize(("theme", "width"), [("light", 330), ("dark", 1200)])
 def test_axe_finds_no_fault_in_a_page_or_the_index(lab, built, theme, width):
     with lab.browser.new_page(color_scheme=theme, viewport={"width": width, "height": 700}) as page:
-        for file in (built[0], built[0].with_name("index.html")):
+        for file in (built, built.with_name("index.html")):
             page.goto(file.as_uri())
             assert faults(page) == []
-
-
-def test_axe_finds_no_fault_in_any_kind_of_slide(lab, built):
-    with lab.browser.new_page() as page:
-        page.goto(built[1].as_uri())
-        page.keyboard.press("n")
-        seen = set()
-        for _ in range(page.locator("section").count()):
-            if (kind := page.locator("section:visible").get_attribute("class")) not in seen:
-                assert faults(page) == [], kind
-            seen.add(kind)
-            page.keyboard.press("ArrowRight")
 
 
 def test_every_column_of_a_table_has_a_heading(pages):
@@ -172,12 +224,12 @@ def test_every_column_of_a_table_has_a_heading(pages):
         assert all(heading.text.strip() for heading in page("th")), name
 
 
-@needs_linux
-def test_a_page_and_a_deck_in_webkit(built):
+@needs_webkit
+def test_a_page_in_webkit(built):
     find = "document.querySelector"
     said = f"{find}('.explorer figcaption').innerText"
-    with browser_required(), running_webkit() as webkit:
-        webkit.visit(built[0].as_uri())
+    with running_webkit() as webkit:
+        webkit.visit(built.as_uri())
         webkit.click("details summary")
         webkit.wait_for(f"/Yes|No/.test({find}('details[open] div').innerText)")
         box = webkit.box(".explorer li input")
@@ -186,23 +238,3 @@ def test_a_page_and_a_deck_in_webkit(built):
         webkit.wait_for(f"{said}.includes('6 of 10 neighbors are Adelie')")
         webkit.type(LEFT)
         webkit.wait_for(f"{said}.includes('of 9 neighbors')")
-        webkit.visit(built[1].as_uri())
-        webkit.type(RIGHT)
-        webkit.wait_for(f"{find}('.current footer').innerText.startsWith('2 /')")
-
-
-def test_the_keys_turn_a_deck_whose_slides_all_fit(lab, built):
-    with lab.browser.new_context(offline=True, viewport={"width": 1280, "height": 720}) as context:
-        page, kinds = context.new_page(), []
-        page.goto(built[1].as_uri())
-        page.keyboard.press("n")
-        for _ in range(page.locator("section").count()):
-            slide = page.locator("section:visible")
-            kinds.append(slide.get_attribute("class").split("-")[0])
-            size = slide.locator(".body").evaluate("body => getComputedStyle(body).fontSize")
-            assert float(size.removesuffix("px")) >= 18, slide.inner_text()
-            if kinds.count("explorer") == 1 and kinds[-1] == "explorer":
-                assert "Move the slider" in page.locator("#notes").inner_text()
-                assert "Move the slider" not in slide.inner_text()
-            page.keyboard.press("ArrowRight")
-    assert kinds[kinds.index("question") :][:3] == ["question", "explorer", "answer"]

@@ -4,39 +4,80 @@ import re
 from html import escape
 from xml.etree.ElementTree import tostring
 
-import mistune
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
+from mistune import BlockParser, HTMLRenderer
+from mistune.plugins.table import table
+from nbconvert.filters.markdown_mistune import (
+    IPythonRenderer,
+    MarkdownWithMath,
+    MathBlockParser,
+    MathInlineParser,
+)
 
 
-class Prose(mistune.HTMLRenderer):
-    """Markdown that anyone may have written. Its HTML stays text, and it loads nothing."""
+def markdown(text: str) -> str:
+    """The course's own text. It may hold HTML and pictures, and its code is highlighted."""
+    return MarkdownWithMath(Trusted(escape=False), Blocks(), Inlines()).render(text)
 
-    def inline_math(self, text: str) -> str:
-        try:
-            formula = convert_to_element(text)
-        except Exception:  # Each kind of bad formula raises another.
-            return escape(f"${text}$")
-        for element in formula.iter():
-            element.attrib.pop("href", None)
-        return re.sub(r"&amp;(#x\w+;)", r"&\1", tostring(formula, encoding="unicode"))
 
-    block_math = inline_math
+def prose(text: str) -> Markup:
+    """Text that anyone may have written. Its HTML stays text, and it loads nothing."""
+    # Outside code and formulas, the stars of 2*3*4 would be taken for emphasis.
+    text = re.sub(r"(`+[^`]*`+|\$[^$]*\$)|(?<=\w)\*+(?=\w)", _keep_stars, text)
+    parser = MarkdownWithMath(Untrusted(escape=True), Blocks(), Inlines(hard_wrap=True), [table])
+    return Markup(parser.render(text))
 
+
+def formula(latex: str, display: str = "inline") -> str:
+    """MathML, which browsers draw by themselves. A faulty formula stays as it was typed."""
+    # The converter knows this layout only under its other name.
+    known = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
+    try:
+        math = convert_to_element(known, display=display)
+    except Exception:  # Each kind of bad formula raises another.
+        return escape(f"${latex}$")
+    for element in math.iter():
+        element.attrib.pop("href", None)
+        element.attrib.pop("style", None)
+    return re.sub(r"&amp;(#x\w+;)", r"&\1", tostring(math, encoding="unicode"))
+
+
+class WithFormulas(HTMLRenderer):
+    def inline_math(self, body: str) -> str:
+        return formula(body)
+
+    def block_math(self, body: str) -> str:
+        return formula(body)
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
+class Trusted(WithFormulas, IPythonRenderer):
+    def block_math(self, body: str) -> str:
+        math = formula(body, display="block")
+        return f'<span class="wide"><span class="formula" tabindex="0">{math}</span></span>'
+
+
+class Untrusted(WithFormulas):
     def image(self, text: str, url: str, title: str | None = None) -> str:
         return f"[picture: {text}]"
 
 
-def prose(text: str) -> Markup:
-    """Outside code and formulas, the stars of 2*3*4 would be taken for emphasis."""
-    text = re.sub(r"(`+[^`]*`+|\$[^$]*\$)|(?<=\w)\*+(?=\w)", _keep_stars, text)
-    return Markup(_render(text))
+class Blocks(MathBlockParser):
+    """As in JupyterLab, "#1 is nearest" is not a heading. To nbconvert it is one."""
+
+    SPECIFICATION = MathBlockParser.SPECIFICATION | BlockParser.SPECIFICATION
+
+
+class Inlines(MathInlineParser):
+    """A dollar sign before a digit ends no formula, so "$5 or $6" stays as it is."""
+
+    SPECIFICATION = MathInlineParser.SPECIFICATION | {
+        "inline_math_tex": r"(?<![$\\])\$(?P<math_inline_tex>[^$]+)(?<!\\)\$(?!\d)"
+    }
 
 
 def _keep_stars(match: re.Match[str]) -> str:
     return match[1] or match[0].replace("*", r"\*")
-
-
-_render = mistune.create_markdown(
-    renderer=Prose(escape=True), hard_wrap=True, plugins=["math", "table"]
-)

@@ -10,11 +10,10 @@ from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
-from latex2mathml.converter import convert
 from nbconvert.filters import strip_ansi
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from knnlab.classroom.prose import Trusted, formula, markdown
 from knnlab.classroom.publishing.repository import Repository
 from knnlab.stills import WIDGET_VIEW
 
@@ -23,26 +22,8 @@ TEMPLATES = Environment(
 )
 ONLY_FOR_WORKING = {"help", "written-answer"}  # tags of cells that a reader has no use for
 ASKS = re.compile(r"ex\.\w+(\.ask\(\))?")  # code whose only job is to show a question
-MAY_SCROLL = "table, .output img, .whole, .parts"
+MAY_SCROLL = "table, .output img, dialog img"
 STILL = "A still picture of an explorer. Run the lesson to move its controls."
-
-
-class Renderer(IPythonRenderer):
-    """Jupyter's Markdown, with formulas as MathML, which browsers draw by themselves."""
-
-    def inline_math(self, body: str) -> str:
-        return convert(body)
-
-    def block_math(self, body: str) -> str:
-        formula = convert(body, display="block")
-        return f'<span class="wide"><span class="formula" tabindex="0">{formula}</span></span>'
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
-
-
-def markdown(text: str) -> str:
-    return MarkdownWithMath(renderer=Renderer(escape=False)).render(text)
 
 
 def opening_html(cells: list[NotebookNode]) -> str:
@@ -71,16 +52,21 @@ def lesson_html(lesson: Path, cells: list[NotebookNode], repository: Repository 
 
 
 def _put_sliders_in_their_steps(explorer: Any) -> None:
-    steps = explorer.find_next_sibling()
-    if steps and steps.name == "p" and (after := steps.find_next_sibling()) and after.name == "ol":
-        explorer.append(steps)  # such as "Try these:"
-        steps = after
-    if steps and steps.name == "ol":
-        items = steps.find_all("li", recursive=False)
-        for slider in explorer.select("input[data-step]"):
-            if (step := int(slider["data-step"])) < len(items):
-                items[step].append(slider.parent)
-        explorer.append(steps)
+    """Move the steps that follow an explorer into it, so that its picture stays with them."""
+    steps = explorer.select_one(".steps")
+    # A list may have a line before it, such as "Try these:".
+    following = explorer.find_next_siblings(limit=2)
+    names = [block.name for block in following]
+    items = []
+    if names == ["p", "ol"] or names[:1] == ["ol"]:
+        place = names.index("ol")
+        items = following[place].find_all("li", recursive=False)
+        steps.extend(following[: place + 1])
+    for slider in explorer.select("input[data-step]"):
+        if (number := int(slider["data-step"])) < len(items):
+            items[number].append(slider.parent)
+    for step in [*items, *steps.find_all("label", recursive=False)]:
+        step["class"] = "step"
 
 
 def _cell(cell: NotebookNode) -> Iterator[str]:
@@ -91,7 +77,7 @@ def _cell(cell: NotebookNode) -> Iterator[str]:
         yield markdown(cell.source)
     elif cell.cell_type == "code":
         if not ASKS.fullmatch(cell.source.strip()):
-            yield Renderer().block_code(cell.source, "python")
+            yield Trusted().block_code(cell.source, "python")
         if "solved" in cell.metadata:
             yield '<p class="note"><i>With the exercises solved, this cell gives:</i></p>'
         if "answer" not in tags:  # Its output only says that nobody has answered yet.
@@ -100,7 +86,7 @@ def _cell(cell: NotebookNode) -> Iterator[str]:
 
 def outputs_html(cell: NotebookNode) -> list[str]:
     if recording := cell.metadata.get("recording"):
-        return [TEMPLATES.get_template("moving.html").render(recording, id=f"cell-{cell.id}")]
+        return [TEMPLATES.get_template("moving.html").render(recording)]
     outputs = [f'<div class="output">{_output(output)}</div>' for output in cell.outputs]
     # pandas writes a table's corner as an empty heading, which a screen reader would announce.
     return [html.replace("<th></th>", "<td></td>") for html in outputs]
@@ -133,7 +119,7 @@ def _with_formulas(html: str) -> str:
     for text in fragment.find_all(string=re.compile(r"\$.+\$")):
         if not text.find_parent(["code", "pre", "style", "table"]):
             parts = re.split(r"\$([^$]+)\$", str(text))
-            drawn = "".join(convert(p) if i % 2 else escape(p) for i, p in enumerate(parts))
+            drawn = "".join(formula(p) if i % 2 else escape(p) for i, p in enumerate(parts))
             text.replace_with(soup(drawn))
     return str(fragment)
 
