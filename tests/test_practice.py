@@ -1,5 +1,6 @@
 """Practice problems, and the map of what a learner has solved."""
 
+import re
 import sys
 
 import nbformat
@@ -10,7 +11,8 @@ from playwright.sync_api import expect
 
 from knnlab import course_map, practice
 from knnlab.exercises.checker import Calculation
-from knnlab.exercises.problems import LEAD_INS, ON_PAPER, problems_of
+from knnlab.exercises.lead_ins import LEAD_INS, PARTS
+from knnlab.exercises.problems import ON_PAPER, problems_of
 from knnlab.explorers.outputs import Keys
 from knnlab.jupyter import workspace
 from knnlab.stills import WIDGET_VIEW
@@ -19,10 +21,43 @@ from knnlab.stills import WIDGET_VIEW
 def test_every_lesson_has_problems_and_each_calculation_has_other_numbers():
     assert list(ON_PAPER) == [int(number) for number in NUMBERS[1:]]
     problems, random = problems_of(ON_PAPER), np.random.default_rng(0)
-    assert set(LEAD_INS) <= {problem.name for problem in problems}
+    assert {*LEAD_INS, *PARTS} <= {(int(problem.source), problem.name) for problem in problems}
     for problem in problems:
         if isinstance(problem.task, Calculation):
             assert len({problem.drawn(random).text for _ in range(6)}) > 2, problem.name
+
+
+def test_a_problem_names_each_number_that_it_asks_for():
+    for problem in problems_of(ON_PAPER):
+        if isinstance(problem.task, Calculation):
+            count = np.size(problem.task.value_of(problem.task.right))
+            assert len(problem.parts) == (count if count > 1 else 0), problem.name
+    session, *_ = three_distances()
+    assert "in this order: Manhattan; Euclidean; Chebyshev." in session.paper.value
+
+
+def test_no_problem_points_at_its_lesson():
+    elsewhere = re.compile(
+        r"(?i)\blesson|explorer|slider|\bchart|the picture|next exercise|you will|just saw"
+        r"|\b(above|below)\."
+    )
+    for problem in problems_of(ON_PAPER):
+        options = getattr(problem.task, "options", ())
+        for text in [problem.text, *(f"{option.text} {option.why}" for option in options)]:
+            assert not elsewhere.search(text), problem.name
+
+
+@pytest.mark.parametrize(
+    ("lesson", "name", "words"),
+    [
+        (5, "small_table", "MVDM"),
+        (16, "ten_tumors", "equal to the threshold, or above it, raises an alarm"),
+        (18, "without_alcohol", "all-MiniLM-L6-v2"),
+    ],
+)
+def test_a_problem_states_what_decides_its_answer(lesson, name, words):
+    (problem,) = (problem for problem in problems_of([lesson]) if problem.name == name)
+    assert words in problem.drawn(np.random.default_rng(0)).text
 
 
 def test_practice_mixes_the_chosen_lessons_and_never_runs_out():

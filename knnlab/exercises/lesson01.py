@@ -33,7 +33,7 @@ rebuild = Question(
     "You delete the file of penguins, and keep only the fitted tree. What can you still do?",
     wrong(
         "Nothing, because a prediction needs the training rows",
-        "That is true of kNN. Look at the chart: no question in it mentions a stored bird.",
+        "That is true of kNN. But no question in the tree mentions a stored bird.",
     ),
     wrong(
         "Predict, and also recover the 57 birds from the tree",

@@ -59,7 +59,7 @@ k_means = Question(
     wrong(
         "Three groups, which roughly match the three species",
         "That describes k-means, a different method, in which k is the number of groups. In kNN, "
-        "k is the number of voters. When you set k to 10, there were still three species.",
+        "k is the number of voters. It does not decide how many classes there are.",
     ),
     wrong(
         "Many small groups, with three similar birds in each",

@@ -29,8 +29,8 @@ shape_or_width = Question(
     ),
     right(
         "The width, since it decides what counts as near",
-        "A very small width copies every single year, and a very large width gives one horizontal "
-        "line. You will measure the effects of width and shape below.",
+        "A very small width copies every single row, and a very large width gives one horizontal "
+        "line. The usual shapes differ much less than that.",
     ),
 )
 
@@ -48,7 +48,7 @@ which_kernel = Question(
     ),
     wrong(
         "K(d) = 1 / d",
-        "It falls as d grows, but it has no value at d = 0. That is why lesson 08 needed a "
+        "It falls as d grows, but it has no value at d = 0. That is why weights of 1 / d need a "
         "special rule for a distance of 0.",
     ),
     wrong(

@@ -26,7 +26,7 @@ same_error = Question(
     ),
     right(
         "(1/4, 1/2, 1)",
-        "As in lesson 07, only the ratios matter. Every distance is halved, so the same birds "
+        "Only the ratios matter. Every distance shrinks by the same factor, so the same birds "
         "are nearest.",
     ),
     wrong(

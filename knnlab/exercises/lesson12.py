@@ -57,16 +57,16 @@ many_features = Question(
     wrong(
         "Still about 1%: the rows are halved just as often",
         "The rows are halved just as often. But seven rounds of cuts use at most seven of the 32 "
-        "features, so the circle reaches almost every box.",
+        "features, so almost every box could hold the nearest row.",
     ),
     wrong(
         "About 16%: sixteen times the features",
-        "It grows much faster than that, as the next exercise shows.",
+        "It grows much faster than that. Each added feature multiplies the boxes near the query.",
     ),
     right(
         "Almost all of them",
-        "With 32 features, even the nearest row is far away. So the circle around the query is "
-        "very large, and reaches almost every box.",
+        "With 32 features, even the nearest row is far away. A circle around the query that "
+        "reaches this row also reaches almost every box.",
     ),
 )
 

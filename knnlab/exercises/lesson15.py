@@ -31,8 +31,8 @@ endless_rows = Question(
     ),
     right(
         "It stops falling while other methods can still do better",
-        "1-NN asks one bird, however many are stored, and that bird can be an exception. This "
-        "lesson works out exactly how much that costs.",
+        "1-NN asks one bird, however many are stored, and that bird can be an exception. More "
+        "rows do not make such exceptions any rarer.",
     ),
     wrong(
         "It rises, since the model has more and more to memorize",
@@ -47,7 +47,7 @@ growing_k = Question(
     wrong(
         "k = 3, whatever n is",
         "The three neighbors come very near, but three votes can still be unlucky. The error "
-        "stops at the 12.2% that you just saw.",
+        "stops falling before it reaches the Bayes error.",
     ),
     right(
         "k = √n, the square root of n",
@@ -55,7 +55,7 @@ growing_k = Question(
     ),
     wrong(
         "k = n / 10, a tenth of the rows",
-        "That gives many votes. But a tenth of the rows always covers a tenth of the map, so the "
+        "That gives many votes. But a tenth of the rows always covers a large region, so the "
         "neighbors never come any nearer.",
     ),
 )

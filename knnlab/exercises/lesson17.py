@@ -27,7 +27,7 @@ fewest_edits = Question(
     ),
     wrong(
         "5, since the words differ at all five places",
-        "That is lesson 04's overlap distance. It compares each letter only with the letter at the "
+        "That is the overlap distance. It compares each letter only with the letter at the "
         "same place. Look at the words again after you delete the first s.",
     ),
 )

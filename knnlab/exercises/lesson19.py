@@ -18,8 +18,8 @@ what_comes_back = Question(
     "it for the nearest row. What do you get?",
     wrong(
         "The nearest row: an index changes only the speed",
-        "That is true of the k-d tree in lesson 12. But with hundreds of features, an index that "
-        "is always right has to measure nearly every row.",
+        "That is true of an exact index, like a k-d tree. But with hundreds of features, an "
+        "index that is always right has to measure nearly every row.",
     ),
     wrong(
         "The nearest row, or a warning that it was not found",
@@ -33,7 +33,7 @@ what_comes_back = Question(
     ),
     wrong(
         "A made-up row, the mean of many similar rows",
-        "Means can help to guide the search, as you will see. But the answer is a stored row.",
+        "Means can help to guide the search. But the answer is a stored row.",
     ),
 )
 
@@ -50,7 +50,7 @@ why_stuck = Question(
     ),
     right(
         "Only that it has measured no nearer row",
-        "The picture can show you a miss because it measures every row as well. The walk itself "
+        "To see a miss, you would have to measure the other rows as well. The walk itself "
         "cannot tell a miss from a success.",
     ),
 )

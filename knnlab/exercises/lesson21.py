@@ -57,8 +57,8 @@ most_spread = Question(
     ),
     wrong(
         "Across the cloud, since a small spread means little noise",
-        "It can be, as for the sex of the penguins in the lesson. But other classes in the same "
-        "cloud could lie at its two ends.",
+        "It can be, if the classes lie on the two long sides of the cloud. But other classes in "
+        "the same cloud could lie at its two ends.",
     ),
     right(
         "The shape of the cloud cannot tell you",

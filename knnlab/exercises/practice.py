@@ -55,10 +55,11 @@ class Practice:
     def next(self) -> Problem:
         """Go on to another problem."""
         self.problem, self.count = next(self._waiting), self.count + 1
-        lesson, _, task = self.problem
-        title = f"**Problem {self.count}**, from lesson {lesson:02}"
+        task, parts = self.problem.task, self.problem.parts
+        title = f"**Problem {self.count}**, from lesson {self.problem.source}"
         if isinstance(task, Calculation):
-            html = markdown2html_mistune(f"{title}\n\n{self.problem.text}")
+            order = f"Type the numbers in this order: {'; '.join(parts)}." if parts else ""
+            html = markdown2html_mistune(f"{title}\n\n{self.problem.text}\n\n{order}")
         else:
             html = markdown2html_mistune(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
         self.paper.value = _styled(html)

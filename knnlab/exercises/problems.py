@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnlab.exercises.checker import Calculation
+from knnlab.exercises.lead_ins import LEAD_INS, PARTS
 from knnlab.exercises.question import Question
 
 # Those left out need a picture or a computer.
@@ -33,37 +34,14 @@ ON_PAPER = {
     20: ["three_strips", "shuffled_pixels", "turned_copies", "counting_copies"],
     21: ["most_spread", "two_rows", "tiny_change", "three_voters", "one_step", "more_freedom"],
 }
-# What the lesson has said just before a problem, where the problem relies on it.
-LEAD_INS = {
-    "rebuild": "A decision tree has learned the species of 57 penguins.",
-    "best_cut": "A rule cuts these birds into two groups by the length of the bill, and gives "
-    "each group its most common species.",
-    "more_rows": "You compare a decision tree with kNN.",
-    "two_speakers": "A survey lists each speaker's age, city and language.",
-    "numbered_sounds": "A feature's values are the sounds of English, such as b, ch and z.",
-    "two_switches": "A light is on when exactly one of two switches is on. All four settings "
-    "of the switches are stored.",
-    "leaving_out": "The length of a bird's bill is used to predict its sex.",
-    "id_gain": "A table has one row for each verb, and the class is its past-tense ending.",
-    "forgetting": "A model predicts the past tense of a verb from its sounds. Some verbs are "
-    "irregular.",
-    "larger_k": "The curve that 1-NN regression predicts is a series of steps.",
-    "abba_again": "Four stored words have the classes A, B, C and A. Their distances d from the "
-    "query are 2, 1, 4 and 3.",
-    "shape_or_width": "You fit a curve by kernel regression.",
-    "forecast": "The carbon dioxide in the air was measured every month until the end of 1989.",
-    "stuck": "You search for feature weights.",
-    "endless_rows": "You predict the sex of a penguin from its bill. Males and females overlap.",
-    "far_away": "kNN predicts from the size of a tumor whether it is benign or malignant. Small "
-    "tumors are mostly benign.",
-    "why_stuck": "A greedy walk on a neighbor graph searches for the row nearest to a query.",
-}
 
 
 class Problem(NamedTuple):
-    lesson: int
+    source: str  # the number of a lesson, such as 03, or the name of an instructor's notebook
     name: str
     task: Calculation | Question
+    lead_in: str = ""
+    parts: tuple[str, ...] = ()  # what each number of the answer is, if there are several
 
     def drawn(self, random: np.random.Generator) -> "Problem":
         """The same problem with other numbers, or with its options in another order."""
@@ -73,10 +51,6 @@ class Problem(NamedTuple):
         return self._replace(
             task=Question(self.task.prompt, *(self.task.options[i] for i in order))
         )
-
-    @property
-    def lead_in(self) -> str:
-        return LEAD_INS.get(self.name, "")
 
     @property
     def text(self) -> str:
@@ -96,8 +70,10 @@ def problems_of(lessons: Iterable[int | str]) -> list[Problem]:
                 f"{min(ON_PAPER)} to {max(ON_PAPER)}, such as 3 and 5."
             )
         numbers.add(int(digits))
-    return [
-        Problem(number, name, getattr(import_module(f"knnlab.exercises.lesson{number:02}"), name))
-        for number in sorted(numbers)
-        for name in ON_PAPER[number]
-    ]
+    return [_problem(number, name) for number in sorted(numbers) for name in ON_PAPER[number]]
+
+
+def _problem(lesson: int, name: str) -> Problem:
+    task = getattr(import_module(f"knnlab.exercises.lesson{lesson:02}"), name)
+    lead_in, parts = LEAD_INS.get((lesson, name), ""), PARTS.get((lesson, name), ())
+    return Problem(f"{lesson:02}", name, task, lead_in, parts)

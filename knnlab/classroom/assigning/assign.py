@@ -15,6 +15,7 @@ from knnlab.classroom.assigning.corrections import (
     keep_the_names,
     what_changed,
 )
+from knnlab.classroom.assigning.draft import find_notebook
 from knnlab.classroom.assigning.files import (
     copy_files,
     make_private,
@@ -28,7 +29,7 @@ from knnlab.classroom.assigning.posting import hand_out
 from knnlab.classroom.assigning.preparing import prepare_lesson
 from knnlab.classroom.assigning.roster import Student, read_roster
 from knnlab.classroom.publishing.colab import course_repository, install_cell
-from knnlab.jupyter.lessons import all_lessons, find_lesson
+from knnlab.jupyter.lessons import all_lessons
 from knnlab.jupyter.workspace import write_notebook
 
 
@@ -45,7 +46,7 @@ def main(
     out = out.expanduser().resolve()
     key_folder = (key_folder or out.with_name(f"{out.name}-key")).expanduser().resolve()
     refuse_nesting(key_folder, out, "Name another folder with --key, so that it is not posted.")
-    paths = sorted({_find(name) for name in names}, key=lambda path: path.name)
+    paths = sorted({find_notebook(name) for name in names}, key=lambda path: path.name)
     for path in paths:
         refuse_nesting(path, out, "Name another folder with --out, so that it is not posted.")
     students = read_roster(roster.expanduser()) if roster else []
@@ -112,15 +113,6 @@ def _as_corrected(key: Key, path: Path, lesson: Lesson) -> Lesson:
         return key.lesson(lesson.number)
     keep_the_names(lesson, [version.lesson(lesson.number) for version in [*key.earlier, key]])
     return lesson
-
-
-def _find(name: str) -> Path:
-    path = Path(name).expanduser()
-    if path.suffix == ".ipynb" and path.is_file():
-        return path.resolve()
-    if path.name != name:
-        raise ValueError(f"There is no notebook {path}.")
-    return find_lesson(name)
 
 
 def _refuse_another_assignment(

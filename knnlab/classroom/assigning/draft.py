@@ -16,9 +16,11 @@ from knnlab.classroom.assigning.code import names_in, parse, run_cell, with_what
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.handout import SETUP, tags
 from knnlab.classroom.assigning.helpers import HELPERS, imported_files
-from knnlab.jupyter.lessons import all_lessons
+from knnlab.jupyter.lessons import all_lessons, find_lesson
 from knnlab.jupyter.workspace import clean_copy
 
+ALIAS = re.compile(r"(?m)^from knnlab.exercises import (lesson\d\d) as (\w+)")
+CHANGE_TO_LESSON = re.compile(r"(?m)^ex\.\w+(\.\w+)? *=[^=]")
 CHECK = re.compile(r"(?m)^(?:(\w+)\.)?(\w+)\.check\((\w+)\)\s*(?:#.*\s*)*\Z")
 MARKUP = r"(?:[#*_>(\[\s]|<[^<>]+>)*"
 PRIVATE = rf"{MARKUP}private( (note|solution|answer|cell)s?)?([:.*_<)\]]| [-–—]| *$)"
@@ -27,6 +29,16 @@ PICTURE = re.compile(r'(?:!\[[^\]]*\]\(|<img [^>]*src=")(?!\w+:)([^)"\s]+)')
 WEB, ELSEWHERE = re.compile(r"https?://\S+$"), re.compile(r"[~/\\]|\w:|.*\.\.[/\\]")
 BUILT_IN = {*dir(builtins), "display", "get_ipython", SETUP}
 LARGEST_DATA = 50_000_000  # bytes
+
+
+def find_notebook(name: str) -> Path:
+    """The notebook at this path, or else the lesson with this number or name."""
+    path = Path(name).expanduser()
+    if path.suffix == ".ipynb" and path.is_file():
+        return path.resolve()
+    if path.name != name:
+        raise ValueError(f"There is no notebook {path}.")
+    return find_lesson(name)
 
 
 @cache
@@ -45,7 +57,7 @@ class Draft:
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"{path} is not a notebook. Save it again in JupyterLab.") from None
         if "assignment" in self.notebook["metadata"].get("knnlab", {}):
-            raise ValueError(f"{path} is a handout. Assign the notebook that it was made from.")
+            raise ValueError(f"{path} is a handout. Name the notebook that it was made from.")
         self.code: dict[int, str] = {}
         self.private: set[int] = set()
         self.checks: dict[int, re.Match[str]] = {}  # of the answer cells
@@ -59,6 +71,9 @@ class Draft:
             elif is_code and (check := CHECK.search(source)) and check[3] in names_in(source).bound:
                 self.checks[number] = check
         self.answers = {check[3] for check in self.checks.values()}
+        self.modules = {  # by the name that the cells use, such as {"ex": "lesson02"}
+            alias: module for code in self.code.values() for module, alias in ALIAS.findall(code)
+        }
         self.own = {n for n, cell in self.cells.items() if cell["source"] not in stock_cells()}
 
     @contextmanager
@@ -115,12 +130,19 @@ class Draft:
 
     def run_private_cells(self) -> list[str]:
         """Return them, with the cells that they need."""
-        code = {n: source for n, source in self.code.items() if n not in self.checks}
-        needed, names = self._needed(code, self.private), dict[str, Any]()
+        needed, names = self.needed_by(self.private), dict[str, Any]()
         for number in needed:
-            with self.blaming(number):
-                run_cell(code[number], names)
-        return [code[number] for number in needed]
+            self.run(number, names)
+        return [self.code[number] for number in needed]
+
+    def needed_by(self, numbers: set[int]) -> list[int]:
+        """These code cells and those that they need, in order. No answer cell is among them."""
+        code = {n: source for n, source in self.code.items() if n not in self.checks}
+        return self._needed(code, numbers)
+
+    def run(self, number: int, names: dict[str, Any]) -> Any:
+        with self.blaming(number):
+            return run_cell(self.code[number], names)
 
     def orphans(self, code: dict[int, str]) -> list[int]:
         """The lesson's cells that need one which has been deleted."""

@@ -6,13 +6,12 @@ import re
 from pathlib import Path
 
 from knnlab.classroom.assigning.code import names_in
-from knnlab.classroom.assigning.draft import MARKUP, PRIVATE, Draft
+from knnlab.classroom.assigning.draft import CHANGE_TO_LESSON, MARKUP, PRIVATE, Draft
 from knnlab.classroom.assigning.handout import SETUP, Cell, in_words, new_cell, tags
 from knnlab.classroom.assigning.key import POINTS, Item, Lesson, points_in
 from knnlab.exercises.checker import Task
 from knnlab.exercises.sealed import seal, unseal, verify
 
-ALIAS = re.compile(r"(?m)^from knnlab.exercises import (lesson\d\d) as (\w+)")
 HEADING = rf"{MARKUP}(private\W+)?((grading |marking )?rubric|marking scheme|(a )?model answer)"
 RUBRIC = re.compile(rf"(?i){HEADING}(?![a-z]| *=)|(?P<of>\w+)\.model_an")
 NOT_FOR_STUDENTS = re.compile(rf"(?im)^({PRIVATE}|{HEADING}([:*_<]| \(| *$))")
@@ -74,14 +73,13 @@ def _shows_a_solution(source: str) -> bool:
 
 def _for_students(draft: Draft, lesson: Lesson) -> dict[int, list[Cell]]:
     """What stands in place of each cell. The lesson gains its items on the way."""
-    modules = {alias: name for code in draft.code.values() for name, alias in ALIAS.findall(code)}
     cells: dict[int, list[Cell]] = {}
     prose: Cell | None = None  # the last text, which a rubric makes a question
     unmatched: set[int] = set()  # questions that have no rubric yet
     for number, cell in draft.cells.items():
         with draft.blaming(number):
             if (rubric := RUBRIC.match(cell["source"])) or "model-answer" in tags(cell):
-                module = modules[rubric["of"]] if rubric and rubric["of"] else ""
+                module = draft.modules[rubric["of"]] if rubric and rubric["of"] else ""
                 unmatched -= {n for n in unmatched if any(c is prose for c in cells[n])}
                 cells[number], prose = _question(prose, cell, module, lesson), None
                 draft.private.add(number)
@@ -93,7 +91,7 @@ def _for_students(draft: Draft, lesson: Lesson) -> dict[int, list[Cell]]:
                     "starts with `# private`, or in Markdown with `Private:`."
                 )
             elif check := draft.checks.get(number):
-                item = Item(check[3], 0, modules.get(check[1], ""), check[2])
+                item = Item(check[3], 0, draft.modules.get(check[1], ""), check[2])
                 others = names_in(cell["source"]).read & draft.answers - {item.name}
                 if others and "..." not in cell["source"]:  # Its check fails while they are blank.
                     raise ValueError("This cell may hold the solution. Put `...` in its place.")
@@ -184,7 +182,7 @@ def _code(cell: Cell, is_own: bool, draft: Draft, lesson: Lesson) -> list[Cell]:
             raise ValueError(f"Students would see `{min(taken)}`. Start the cell with `# private`.")
         if "answer" in tags(cell) and names_in(source).bound:
             raise ValueError("An answer cell defines `name`, and ends in `exercise.check(name)`.")
-        if re.search(r"(?m)^ex\.\w+(\.\w+)? *=[^=]", source):
+        if CHANGE_TO_LESSON.search(source):
             raise ValueError("Grading would not see this change to the lesson's exercises.")
         cell["metadata"]["tags"] = ["setup"]  # Grading never skips such a cell.
     return [cell | {"source": source}] if source else []
