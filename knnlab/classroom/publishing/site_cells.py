@@ -74,7 +74,7 @@ def _cell(cell: NotebookNode) -> Iterator[str]:
     if tags & ONLY_FOR_WORKING:
         return
     if cell.cell_type == "markdown":
-        yield markdown(cell.source)
+        yield _without_empty_headings(markdown(cell.source))
     elif cell.cell_type == "code":
         if not ASKS.fullmatch(cell.source.strip()):
             yield Trusted().block_code(cell.source, "python")
@@ -88,8 +88,12 @@ def outputs_html(cell: NotebookNode) -> list[str]:
     if recording := cell.metadata.get("recording"):
         return [TEMPLATES.get_template("moving.html").render(recording)]
     outputs = [f'<div class="output">{_output(output)}</div>' for output in cell.outputs]
-    # pandas writes a table's corner as an empty heading, which a screen reader would announce.
-    return [html.replace("<th></th>", "<td></td>") for html in outputs]
+    return [_without_empty_headings(html) for html in outputs]
+
+
+def _without_empty_headings(html: str) -> str:
+    """A table's corner comes as an empty heading, which a screen reader would announce."""
+    return html.replace("<th></th>", "<td></td>")
 
 
 def _output(output: NotebookNode) -> str:
