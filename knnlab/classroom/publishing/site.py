@@ -43,10 +43,8 @@ def pages(course: dict[Path, list[NotebookNode]], repository: Repository | None)
     return built
 
 
-def rehearse_for(
-    folder: Path, names: list[str], lessons: list[Path]
-) -> dict[Path, list[NotebookNode]]:
-    """Run the lessons, but first make sure that these files would replace only earlier builds."""
+def make_room(folder: Path, names: list[str]) -> None:
+    """Make the folder, if these files would replace nothing in it but earlier builds."""
     if folder.is_file():
         raise ValueError(f"{folder} is a file. Name a folder with --out.")
     for path in (folder / name for name in names):
@@ -56,14 +54,19 @@ def rehearse_for(
                 "Move it, or name another folder with --out."
             )
     folder.mkdir(parents=True, exist_ok=True)
-    print("Running the lessons to record their explorers. Each takes some seconds.", flush=True)
+
+
+def rehearse_all(lessons: list[Path]) -> dict[Path, list[NotebookNode]]:
+    if lessons:
+        print("Running the lessons to record their explorers. Each takes some seconds.", flush=True)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         return dict(zip(lessons, pool.map(rehearsed, lessons), strict=True))
 
 
 def build(folder: Path, repository: Repository | None) -> None:
     names = ["index.html", *(f"{lesson.stem}.html" for lesson in all_lessons())]
-    for name, html in pages(rehearse_for(folder, names, all_lessons()), repository).items():
+    make_room(folder, names)
+    for name, html in pages(rehearse_all(all_lessons()), repository).items():
         (folder / name).write_text(html, encoding="utf-8", newline="\n")
 
 

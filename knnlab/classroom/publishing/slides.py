@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from knnlab.classroom.publishing import slide_types, written_slides
-from knnlab.classroom.publishing.site import rehearse_for
+from knnlab.classroom.publishing.site import make_room, rehearse_all
 from knnlab.classroom.publishing.slide import Slide, deck_html
 from knnlab.jupyter.lessons import find_notebook
 
@@ -19,7 +19,8 @@ def main(names: Sequence[str], out: Path) -> None:
     decks: dict[Path, list[Slide]] = {}
     for path in files.keys() - lessons:
         decks[path] = slide_types.slides_of(path)
-    for lesson, cells in rehearse_for(folder, list(files.values()), lessons).items():
+    make_room(folder, list(files.values()))
+    for lesson, cells in rehearse_all(lessons).items():
         decks[lesson] = written_slides.slides_of(lesson, cells)
 
     for path, name in files.items():
