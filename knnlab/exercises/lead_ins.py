@@ -31,8 +31,9 @@ LEAD_INS = {
     (3, "one_typo"): "kNN predicts the species of a bird from its mass and other measurements. "
     f"The table is split into training birds and test birds. {NORMALIZING}",
     (4, "two_speakers"): "The overlap distance adds one difference δ for each feature. For a "
-    "category, δ is 0 or 1. For a number, δ is the gap divided by that feature's range. Two "
-    "surveys list each speaker's age, town and language. In one survey, the ages go from 18 to 47.",
+    "category, δ is 0 if the values are equal, and 1 otherwise. For a number, δ is the gap divided "
+    "by that feature's range. Two surveys list each speaker's age, town and language. In one "
+    "survey, the ages go from 18 to 47.",
     (4, "numbered_sounds"): "kNN predicts the past-tense ending of a verb from its last sound. "
     "That feature's values are the 39 sounds of English, such as b, ch and z.",
     (5, "small_table"): "The modified value difference metric (MVDM) gives the distance δ(a, b) "

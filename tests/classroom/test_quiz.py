@@ -91,6 +91,7 @@ def test_the_moodle_bank_accepts_the_right_numbers(folder):
     found = re.findall(r"^::03 three ways, part (\d).*?::(.*)\{#(.+)\.\.(.+)\}$", bank, re.M)
     assert len(found) == 60
     for part, text, low, high in found:
+        assert "Write a fraction as a decimal." in text
         assert float(low) < round(three_distances(text)[int(part) - 1], 1) < float(high)
     (choice,) = re.findall(r"^::03 whose range.*", bank, re.M)
     assert re.findall(r"(?<!\\)=<div><p>(...)", choice) == ["1.1"]

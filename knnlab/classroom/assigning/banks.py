@@ -16,6 +16,7 @@ from knnlab.classroom.assigning.versions import Version
 from knnlab.classroom.prose import prose
 from knnlab.exercises.question import Option
 
+HOW_TO_TYPE = "The box takes one number, with no unit. Write a fraction as a decimal."
 FINEST_IN_CANVAS = 1e-5  # Canvas keeps four decimals, so a finer margin would be lost.
 
 
@@ -109,6 +110,8 @@ def _groups(problems: dict[str, list[Version]]) -> Iterator[tuple[str, list[Item
         for place, blank in enumerate(first.blanks):
             title = f"{name}, part {place + 1}" if len(first.blanks) > 1 else name
             which = _only(blank.label) if len(first.blanks) > 1 else ""
+            if blank.is_number:
+                which += _html(HOW_TO_TYPE)
             yield title, [Item(_html(one.text) + which, (), one.blanks[place]) for one in different]
 
 
