@@ -21,6 +21,7 @@ ORDER = [
         "sequences",
         "soft_neighbors",
         "shares",
+        "prose",
         "datasets",
         "study",
         "plots",

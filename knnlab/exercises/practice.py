@@ -7,7 +7,6 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
-from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.comparing import shown
@@ -15,6 +14,7 @@ from knnlab.exercises.display import GRAY, box, inline
 from knnlab.exercises.problems import ON_PAPER, Problem, problems_of
 from knnlab.exercises.result import Result
 from knnlab.explorers.outputs import Keys, live_output
+from knnlab.prose import markdown
 
 HOW_TO_TYPE = "Type numbers such as `2.5` or `2/3`, with a comma between two of them."
 
@@ -59,9 +59,9 @@ class Practice:
         title = f"**Problem {self.count}**, from lesson {self.problem.source}"
         if isinstance(task, Calculation):
             order = f"Type the numbers in this order: {'; '.join(parts)}." if parts else ""
-            html = markdown2html_mistune(f"{title}\n\n{self.problem.text}\n\n{order}")
+            html = markdown(f"{title}\n\n{self.problem.text}\n\n{order}")
         else:
-            html = markdown2html_mistune(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
+            html = markdown(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
         self.paper.value = _styled(html)
         self.form.layout.display = None if isinstance(task, Calculation) else "none"
         self.entry.value = self.feedback.value = self.hints.value = ""
@@ -83,7 +83,7 @@ class Practice:
 
     def hint(self) -> None:
         """Show one more hint for this problem."""
-        self.hints.value = _styled(markdown2html_mistune(self._calculation().hint().text))
+        self.hints.value = _styled(markdown(self._calculation().hint().text))
 
     def reveal(self) -> None:
         """Show the answer to this problem."""

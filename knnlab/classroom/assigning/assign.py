@@ -15,7 +15,6 @@ from knnlab.classroom.assigning.corrections import (
     keep_the_names,
     what_changed,
 )
-from knnlab.classroom.assigning.draft import find_notebook
 from knnlab.classroom.assigning.files import (
     copy_files,
     make_private,
@@ -29,7 +28,7 @@ from knnlab.classroom.assigning.posting import hand_out
 from knnlab.classroom.assigning.preparing import prepare_lesson
 from knnlab.classroom.assigning.roster import Student, read_roster
 from knnlab.classroom.publishing.colab import course_repository, install_cell
-from knnlab.jupyter.lessons import all_lessons
+from knnlab.jupyter.lessons import all_lessons, find_notebook
 from knnlab.jupyter.workspace import write_notebook
 
 

@@ -16,7 +16,7 @@ from knnlab.classroom.assigning.code import names_in, parse, run_cell, with_what
 from knnlab.classroom.assigning.files import copy_files
 from knnlab.classroom.assigning.handout import SETUP, tags
 from knnlab.classroom.assigning.helpers import HELPERS, imported_files
-from knnlab.jupyter.lessons import all_lessons, find_lesson
+from knnlab.jupyter.lessons import all_lessons
 from knnlab.jupyter.workspace import clean_copy
 
 ALIAS = re.compile(r"(?m)^from knnlab.exercises import (lesson\d\d) as (\w+)")
@@ -29,16 +29,6 @@ PICTURE = re.compile(r'(?:!\[[^\]]*\]\(|<img [^>]*src=")(?!\w+:)([^)"\s]+)')
 WEB, ELSEWHERE = re.compile(r"https?://\S+$"), re.compile(r"[~/\\]|\w:|.*\.\.[/\\]")
 BUILT_IN = {*dir(builtins), "display", "get_ipython", SETUP}
 LARGEST_DATA = 50_000_000  # bytes
-
-
-def find_notebook(name: str) -> Path:
-    """The notebook at this path, or else the lesson with this number or name."""
-    path = Path(name).expanduser()
-    if path.suffix == ".ipynb" and path.is_file():
-        return path.resolve()
-    if path.name != name:
-        raise ValueError(f"There is no notebook {path}.")
-    return find_lesson(name)
 
 
 @cache

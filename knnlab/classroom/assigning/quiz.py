@@ -7,15 +7,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader
 
 from knnlab.classroom.assigning.banks import canvas_bank, moodle_bank, suits_a_bank
-from knnlab.classroom.assigning.draft import Draft, find_notebook
+from knnlab.classroom.assigning.draft import Draft
 from knnlab.classroom.assigning.files import file_name, make_private, write_text
 from knnlab.classroom.assigning.own_problems import problems_in
 from knnlab.classroom.assigning.roster import read_roster
 from knnlab.classroom.assigning.versions import NotForPaper, Version, versions_of
-from knnlab.classroom.prose import prose
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.problems import Problem, problems_of
-from knnlab.jupyter.lessons import all_lessons
+from knnlab.jupyter.lessons import all_lessons, find_notebook
+from knnlab.prose import prose
 
 MOST_VERSIONS = 500
 BANK_VERSIONS = 20
