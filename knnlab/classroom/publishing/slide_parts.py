@@ -110,9 +110,11 @@ class Parts:
         task = self._exercise(name, Exercise | Calculation)
         if isinstance(task, Exercise):
             return self._keep(markdown(task.solution().text))
-        values = np.ravel(task.value_of(task.right)).tolist()
-        words = [f"{round(v, decimals):,}" if isinstance(v, float | int) else v for v in values]
-        return ", ".join(str(word).removesuffix(".0") for word in words)
+        values = np.ravel(task.value_of(task.right))
+        if values.dtype.kind != "f":
+            return ", ".join(f"{v:,}" if isinstance(v, int) else v for v in values.tolist())
+        are_whole = (values == values.round()).all()
+        return ", ".join(f"{value:,.{0 if are_whole else decimals}f}" for value in values)
 
     def placed_in(self, text: str) -> str:
         """The slide's body as HTML, with its parts in their places."""
