@@ -21,7 +21,6 @@ ORDER = [
         "sequences",
         "soft_neighbors",
         "shares",
-        "prose",
         "datasets",
         "study",
         "plots",

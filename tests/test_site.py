@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from webkit import LEFT, needs_webkit, running_webkit
 
 from knnlab import explorers
+from knnlab.classroom.prose import markdown, prose
 from knnlab.classroom.publishing import site
 from knnlab.classroom.publishing.rehearsal import rehearsed
 from knnlab.classroom.publishing.repository import find_repository
@@ -18,7 +19,6 @@ from knnlab.classroom.publishing.site_cells import lesson_html
 from knnlab.cli import main
 from knnlab.explorers.recording import record
 from knnlab.jupyter.lessons import all_lessons, find_lesson
-from knnlab.prose import markdown, prose
 
 COURSE = find_repository("https://github.com/ada/course")
 

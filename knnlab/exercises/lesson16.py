@@ -30,7 +30,7 @@ five_of_five = Question(
     right(
         "About 1 time in 16",
         "239 of these tumors get five benign votes, and 15 of them are malignant. You will find "
-        "them in the picture below.",
+        "them in the picture.",
     ),
     wrong(
         "About 1 time in 3, as among all the tumors",

@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from IPython.display import display
+from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.comparing import shown
@@ -14,7 +15,6 @@ from knnlab.exercises.display import GRAY, box, inline
 from knnlab.exercises.problems import ON_PAPER, Problem, problems_of
 from knnlab.exercises.result import Result
 from knnlab.explorers.outputs import Keys, live_output
-from knnlab.prose import markdown
 
 HOW_TO_TYPE = "Type numbers such as `2.5` or `2/3`, with a comma between two of them."
 
@@ -35,6 +35,7 @@ class Practice:
     def __init__(self, problems: list[Problem], random: np.random.Generator) -> None:
         self._waiting, self.count = _endless(problems, random), 0
         # An Output widget would render Markdown by itself, but not every notebook page has one.
+        # The page draws the formulas, because Colab lacks the library that the site uses for them.
         self.paper, self.hints = widgets.HTMLMath(), widgets.HTMLMath()
         self.feedback = widgets.HTML()
         self.keys = Keys()
@@ -59,9 +60,9 @@ class Practice:
         title = f"**Problem {self.count}**, from lesson {self.problem.source}"
         if isinstance(task, Calculation):
             order = f"Type the numbers in this order: {'; '.join(parts)}." if parts else ""
-            html = markdown(f"{title}\n\n{self.problem.text}\n\n{order}")
+            html = markdown2html_mistune(f"{title}\n\n{self.problem.text}\n\n{order}")
         else:
-            html = markdown(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
+            html = markdown2html_mistune(f"{title}\n\n{self.problem.lead_in}") + task._repr_html_()
         self.paper.value = _styled(html)
         self.form.layout.display = None if isinstance(task, Calculation) else "none"
         self.entry.value = self.feedback.value = self.hints.value = ""
@@ -83,7 +84,7 @@ class Practice:
 
     def hint(self) -> None:
         """Show one more hint for this problem."""
-        self.hints.value = _styled(markdown(self._calculation().hint().text))
+        self.hints.value = _styled(markdown2html_mistune(self._calculation().hint().text))
 
     def reveal(self) -> None:
         """Show the answer to this problem."""

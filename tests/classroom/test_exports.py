@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from classroom_tools import L02, NEAREST, filled, grade, knnlab, retype, save
 
 from knnlab.classroom.grading.feedback_zips import as_notebook
-from knnlab.prose import prose
+from knnlab.classroom.prose import prose
 
 ROSTER = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Username,OrgDefinedId,Email

@@ -31,7 +31,7 @@ from hypothesis import strategies as st
 
 from knnlab import cli
 from knnlab.classroom.assigning.key import Key
-from knnlab.prose import prose
+from knnlab.classroom.prose import prose
 
 FIXTURE = Path(__file__).with_name("format1")
 SOURCES = ["sub.zip", "late", "blank"]

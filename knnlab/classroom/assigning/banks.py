@@ -13,8 +13,8 @@ from text2qti.quiz import Question, Quiz
 
 from knnlab.classroom.assigning.blanks import Blank
 from knnlab.classroom.assigning.versions import Version
+from knnlab.classroom.prose import prose
 from knnlab.exercises.question import Option
-from knnlab.prose import prose
 
 HOW_TO_TYPE = "The box takes one number, with no unit. Write a fraction as a decimal."
 FINEST_IN_CANVAS = 1e-5  # Canvas keeps four decimals, so a finer margin would be lost.

@@ -12,10 +12,10 @@ from knnlab.classroom.assigning.files import file_name, make_private, write_text
 from knnlab.classroom.assigning.own_problems import problems_in
 from knnlab.classroom.assigning.roster import read_roster
 from knnlab.classroom.assigning.versions import NotForPaper, Version, versions_of
+from knnlab.classroom.prose import prose
 from knnlab.exercises.checker import Calculation
 from knnlab.exercises.problems import Problem, problems_of
 from knnlab.jupyter.lessons import all_lessons, find_notebook
-from knnlab.prose import prose
 
 MOST_VERSIONS = 500
 BANK_VERSIONS = 20

@@ -9,7 +9,7 @@ from knnlab.classroom.assigning.key import Key, points_in
 from knnlab.classroom.grading.marking import questions, sections
 from knnlab.classroom.grading.overview import as_marked, summaries, to_teach_again
 from knnlab.classroom.grading.rows import Row
-from knnlab.prose import prose
+from knnlab.classroom.prose import prose
 
 MARKING_PAGE = "written.html"
 PAGES = Environment(

@@ -13,8 +13,8 @@ from jinja2 import Environment, FileSystemLoader
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
+from knnlab.classroom.prose import Trusted, formula, markdown
 from knnlab.classroom.publishing.repository import Repository
-from knnlab.prose import Trusted, formula, markdown
 from knnlab.stills import WIDGET_VIEW
 
 TEMPLATES = Environment(

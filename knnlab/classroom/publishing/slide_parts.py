@@ -8,11 +8,11 @@ import numpy as np
 from bs4 import Tag
 from nbformat import NotebookNode
 
+from knnlab.classroom.prose import markdown
 from knnlab.classroom.publishing.site_cells import TEMPLATES, outputs_html, soup
 from knnlab.classroom.publishing.slide import WAIT
 from knnlab.exercises.checker import Calculation, Exercise
 from knnlab.exercises.question import Question
-from knnlab.prose import markdown
 
 NAMES = ["picture", "result", "code", "formula", "table", "number", "slider", "frame"]
 NAMES += ["question", "answer", "task", "solution"]

@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 
 from knnlab.classroom.assigning.draft import Draft
 from knnlab.classroom.assigning.preparing import RUBRIC
+from knnlab.classroom.prose import markdown
 from knnlab.classroom.publishing.site_cells import ASKS, outputs_html, soup
 from knnlab.classroom.publishing.slide import WAIT, Slide
-from knnlab.prose import markdown
 
 STARTS_A_SLIDE = ("slide", "subslide")
 

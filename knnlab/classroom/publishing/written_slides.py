@@ -6,11 +6,11 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined, TemplateError
 from nbformat import NotebookNode
 
+from knnlab.classroom.prose import markdown
 from knnlab.classroom.publishing.site_cells import soup
 from knnlab.classroom.publishing.slide import Slide
 from knnlab.classroom.publishing.slide_parts import Parts
 from knnlab.classroom.publishing.slide_types import read_cells, slide_type
-from knnlab.prose import markdown
 
 # Jinja's usual braces would clash with those of formulas.
 TEXTS = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined)
