@@ -146,8 +146,10 @@ class Parts:
         return self._cell(name).metadata["recording"]
 
     def _frames(self, frames: list[Any], cell: str, **words: str) -> str:
+        recording = self._recording(cell)
+        frames = _with_changed_settings(frames, recording["first"])
         template = TEMPLATES.get_template("slide_frames.html")
-        return self._keep(template.render(self._recording(cell), frames=frames, **words))
+        return self._keep(template.render(recording, frames=frames, **words))
 
     def _exercise(self, name: str, kind: Any) -> Any:
         (module,) = {name for cell in self.stored for name in MODULE.findall(cell.source)}
@@ -165,6 +167,16 @@ def lesson_text(cells: list[NotebookNode]) -> str:
         for output in cell.get("outputs", []):
             texts.append(output.get("text") or output.get("data", {}).get("text/plain", ""))
     return _plain(" ".join(texts))
+
+
+def _with_changed_settings(frames: list[Any], opening: Any) -> list[Any]:
+    """Leave out the controls that stay as they were in the explorer's opening picture."""
+    settings = [set(words.split("; ")) for _, words, _ in [opening, *frames]]
+    unchanged = set.intersection(*settings)
+    return [
+        (picture, [each for each in words.split("; ") if each not in unchanged], caption)
+        for picture, words, caption in frames
+    ]
 
 
 def _plain(text: str) -> str:
