@@ -109,12 +109,26 @@ def _output(output: NotebookNode) -> str:
         caption = f"<figcaption>{escape(text)} <i>{STILL}</i></figcaption>" if is_still else ""
         return f"<figure>{image}{caption}</figure>"
     if html := notes.get("folded") or data.get("text/html"):
-        return _with_formulas(html)
+        return _with_one_header_row(_with_formulas(html))
     if "text/markdown" in data:
         return markdown(data["text/markdown"])
     if WIDGET_VIEW in data:
         return "<p><i>The controls that go here need the running lesson.</i></p>"
     return f"<pre>{escape(strip_ansi(text))}</pre>"
+
+
+def _with_one_header_row(html: str) -> str:
+    """pandas gives the name of a table's index a row of its own, below the empty corner."""
+    fragment = soup(html)
+    for names in fragment.select(".dataframe thead tr:nth-child(2):last-child"):
+        headings = names.find_previous_sibling("tr")
+        assert headings is not None
+        pairs = list(zip(headings("th"), names("th"), strict=False))
+        if not any(above.text and below.text for above, below in pairs):
+            for above, below in pairs:
+                above.string = above.text or below.text
+            names.decompose()
+    return str(fragment)
 
 
 def _with_formulas(html: str) -> str:
