@@ -54,20 +54,20 @@ lone_neighbor = Question(
 abba_again = Question(
     "All four words vote, each with weight 1 / d. Which class wins?",
     right(
-        "B, with its single word",
+        "Class B, with its single word",
         "B gets 1/1 = 1. A gets 1/2 + 1/3 = 0.83, and C gets 1/4.",
     ),
     wrong(
-        "A, which has two of the four words",
+        "Class A, which has two of the four words",
         "A would win with equal votes. But here its two words have the weights 1/2 and 1/3, which "
         "add up to less than 1.",
     ),
     wrong(
-        "C, whose word has the largest d",
+        "Class C, whose word has the largest d",
         "The weight is 1 divided by d, so the largest distance gets the smallest weight: 1/4.",
     ),
     wrong(
-        "A and B tie with one vote each",
+        "Classes A and B tie with one vote each",
         "That happens at k = 2 with equal votes. Add up 1 / d for each class.",
     ),
 )
