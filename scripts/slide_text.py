@@ -16,6 +16,8 @@ MARK = re.compile(r"(?m)^<!-- (\S+).*-->$")  # Its first word is the ID of a cel
 
 
 def export(lesson: Path, file: Path) -> None:
+    if file.exists():
+        sys.exit(f"{file} exists, and may hold your edits. Name a new file.")
     lines = []
     for cell in nbformat.read(lesson, as_version=4).cells:
         start = cell.source.partition("\n")[0][:60]
@@ -25,10 +27,12 @@ def export(lesson: Path, file: Path) -> None:
 
 def take_in(lesson: Path, file: Path) -> None:
     notebook = nbformat.read(lesson, as_version=4)
-    _, *pieces = MARK.split(file.read_text(encoding="utf-8"))
+    before_any_mark, *pieces = MARK.split(file.read_text(encoding="utf-8-sig"))
+    if before_any_mark.strip() or not pieces:
+        sys.exit("The file must start with the mark of a cell, as `export` writes it.")
     names, texts = pieces[::2], pieces[1::2]
     if names != [cell.id for cell in notebook.cells if cell.id in names]:
-        sys.exit("Each mark must name another cell of the lesson, in the lesson's order.")
+        sys.exit("Each mark must name a different cell of the lesson, in the lesson's order.")
     written = dict(zip(names, texts, strict=True))
     for cell in notebook.cells:
         cell.metadata.pop("slides", None)
@@ -39,4 +43,5 @@ def take_in(lesson: Path, file: Path) -> None:
 
 if __name__ == "__main__":
     action, lesson, file = sys.argv[1:]
-    {"export": export, "import": take_in}[action](find_lesson(lesson), Path(file))
+    command = {"export": export, "import": take_in}[action]
+    command(find_lesson(lesson), Path(file))

@@ -186,17 +186,24 @@ def test_an_own_notebook_follows_its_slide_types_and_is_not_run(tmp_path):
         new_code_cell("1 / 0", outputs=printed),
         new_code_cell("# private\nsecret = 1"),
         new_markdown_cell("Rubric\n- secret"),
+        new_markdown_cell("Why?\n\nModel answer: secret"),
+        new_markdown_cell("secret", metadata={"tags": ["model-answer"]}),
+        new_code_cell("### BEGIN SOLUTION\nsecret = 2"),
         typed("fragment", new_markdown_cell("later")),
         typed("notes", new_markdown_cell("spoken")),
         typed("skip", new_markdown_cell("skipped")),
         typed("subslide", new_markdown_cell("![a map](my%20map.png)")),
+        new_markdown_cell(
+            "![pasted](attachment:a.png)", attachments={"a.png": {"image/png": "AA"}}
+        ),
     )
     first, second = deck("section")
-    assert first.h1.text == "First"
+    assert first.h1.text.startswith("First")
     assert re.sub(r"\s", "", first.select_one(".body").text) == "shown1/0<b>saved</b>later"
     assert first.select_one(".wait + p").text == "later"
     assert "spoken" in str(first.template)
-    assert second.img["src"] == "data:image/png;base64,bWFw"
+    sources = [image["src"] for image in second("img")]
+    assert sources == ["data:image/png;base64,bWFw", "data:image/png;base64,AA"]
     assert not re.search("before|secret|skipped", str(deck.main))
 
 

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import tostring
 
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
-from mistune import BlockParser, HTMLRenderer
+from mistune import BlockParser, HTMLRenderer, InlineParser, InlineState
 from mistune.plugins.table import table
 from nbconvert.filters.markdown_mistune import (
     IPythonRenderer,
@@ -14,6 +14,8 @@ from nbconvert.filters.markdown_mistune import (
     MathBlockParser,
     MathInlineParser,
 )
+
+TIMES = r"(?<=[\w)\]])\*+(?=[\w(\[])"  # The stars of 2*3*4 multiply, and are no emphasis.
 
 
 def markdown(text: str) -> str:
@@ -23,9 +25,9 @@ def markdown(text: str) -> str:
 
 def prose(text: str) -> Markup:
     """Text that anyone may have written. Its HTML stays text, and it loads nothing."""
-    # Outside code and formulas, the stars of 2*3*4 would be taken for emphasis.
-    text = re.sub(r"(`+[^`]*`+|\$[^$]*\$)|(?<=\w)\*+(?=\w)", _keep_stars, text)
-    parser = MarkdownWithMath(Untrusted(escape=True), Blocks(), Inlines(hard_wrap=True), [table])
+    inlines = Inlines(hard_wrap=True)
+    inlines.register("times", TIMES, _keep_stars, before="emphasis")
+    parser = MarkdownWithMath(Untrusted(escape=True), Blocks(), inlines, [table])
     return Markup(parser.render(text))
 
 
@@ -55,6 +57,8 @@ class WithFormulas(HTMLRenderer):
 
 
 class Trusted(WithFormulas, IPythonRenderer):
+    image = HTMLRenderer.image  # nbconvert's would stop at a pasted picture that it was not given.
+
     def block_math(self, body: str) -> str:
         math = formula(body, display="block")
         return f'<span class="wide"><span class="formula" tabindex="0">{math}</span></span>'
@@ -66,7 +70,7 @@ class Untrusted(WithFormulas):
 
 
 class Blocks(MathBlockParser):
-    """As in JupyterLab, "#1 is nearest" is not a heading. To nbconvert it is one."""
+    """nbconvert takes "#1 is nearest" for a heading. JupyterLab does not, and nor do we."""
 
     SPECIFICATION = MathBlockParser.SPECIFICATION | BlockParser.SPECIFICATION
 
@@ -79,5 +83,6 @@ class Inlines(MathInlineParser):
     }
 
 
-def _keep_stars(match: re.Match[str]) -> str:
-    return match[1] or match[0].replace("*", r"\*")
+def _keep_stars(_: InlineParser, stars: re.Match[str], state: InlineState) -> int:
+    state.append_token({"type": "inline_html", "raw": stars[0]})
+    return stars.end()

@@ -96,6 +96,9 @@ def test_a_students_text_brings_no_markup_of_its_own(written):
 
 
 def test_a_product_keeps_its_stars():
+    for kept in ["(1+2)*(3+4)*(5+6)", "Cost $5, then 2*3*4 and $6", "a**2 + b**2"]:
+        assert prose(kept) == f"<p>{kept}</p>\n"
+    assert "\\" not in prose("$$2*3$$\n\n    a*b")
     assert prose("2*3*4 is *so*") == "<p>2*3*4 is <em>so</em></p>\n"
 
 

@@ -304,3 +304,16 @@ def test_two_notebooks_with_one_file_name_are_refused(tmp_path, capsys):
     paths = [notebook(tmp_path / name / "own.ipynb", calculation("n")) for name in "ab"]
     assert quiz(*paths, "--out", tmp_path / "q") == 1
     assert "called own.ipynb. Rename one." in capsys.readouterr().err
+
+
+def test_where_papers_allow_rounding_every_version_accepts_it(tmp_path):
+    own = notebook(tmp_path / "own.ipynb", calculation("100 / 3 if n % 2 else 123.125", VARY))
+    assert quiz(own, "--out", tmp_path / "q", "--seed", "a") == 0
+    limits = [canvas_limits(item) for item in canvas_items(tmp_path / "q-key/canvas.zip")]
+    assert {low <= 123.1 <= high for low, high in limits if low > 100} == {True}
+
+
+def test_questions_in_a_list_are_taken(tmp_path):
+    several = "more = [Question(text, right('a', ''), wrong('b', '')) for text in ('X?', 'Y?')]"
+    assert quiz(notebook(tmp_path / "own.ipynb", several), "--out", tmp_path / "q") == 0
+    assert len(sections(tmp_path / "q/print-all.html")[0].select(".problem")) == 2

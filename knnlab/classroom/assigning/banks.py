@@ -17,7 +17,7 @@ from knnlab.classroom.prose import prose
 from knnlab.exercises.question import Option
 
 HOW_TO_TYPE = "The box takes one number, with no unit. Write a fraction as a decimal."
-FINEST_IN_CANVAS = 1e-5  # Canvas keeps four decimals, so a finer margin would be lost.
+FINEST_IN_CANVAS = 1e-4  # Canvas keeps four decimals, so a finer margin would be lost.
 
 
 class Item(NamedTuple):
@@ -39,13 +39,14 @@ def canvas_bank(title: str, problems: dict[str, list[Version]]) -> bytes:
     groups, limits = list(_groups(problems)), []
     for name, items in groups:
         lines += ["GROUP", "pick: 1"]
+        # One power for all versions, since a version's own would hint at its answer.
+        power = max(_power_for_canvas(item.blank) for item in items)
         for html, options, blank in items:
             answers = []
             for option in options:
                 answers.append(f"{'*' if option.is_right else ''}a) {_html(option.text)}")
                 answers.append(f"... {_html(option.why)}")
             if blank and blank.is_number:
-                power = _power_for_canvas(blank)
                 if power:
                     html += _html(f"**Multiply your answer by $10^{{{power}}}$, and enter that.**")
                 limits.append(_limits(blank, scale=10**power))
@@ -62,8 +63,8 @@ def canvas_bank(title: str, problems: dict[str, list[Version]]) -> bytes:
     return QTI(quiz).zip_bytes()
 
 
-def _power_for_canvas(blank: Blank) -> int:
-    if blank.margin >= FINEST_IN_CANVAS:
+def _power_for_canvas(blank: Blank | None) -> int:
+    if not (blank and blank.is_number) or blank.margin >= FINEST_IN_CANVAS:
         return 0
     return math.ceil(math.log10(0.001 / blank.margin))
 
@@ -106,13 +107,13 @@ def _groups(problems: dict[str, list[Version]]) -> Iterator[tuple[str, list[Item
         first = versions[0]
         if first.options:
             yield name, [Item(_html(first.text), first.options)]
-        different = {version.text: version for version in versions}.values()
+        distinct = {version.text: version for version in versions}.values()
         for place, blank in enumerate(first.blanks):
             title = f"{name}, part {place + 1}" if len(first.blanks) > 1 else name
             which = _only(blank.label) if len(first.blanks) > 1 else ""
             if blank.is_number:
                 which += _html(HOW_TO_TYPE)
-            yield title, [Item(_html(one.text) + which, (), one.blanks[place]) for one in different]
+            yield title, [Item(_html(one.text) + which, (), one.blanks[place]) for one in distinct]
 
 
 def _only(label: str) -> str:
@@ -140,5 +141,5 @@ def _html(text: str) -> str:
 
 
 def _on_one_line(html: str) -> str:
-    """Code keeps its line breaks, and text2qti takes no dollar sign for the start of a formula."""
+    """Escape line breaks and dollar signs, which text2qti would otherwise interpret."""
     return html.replace("\n", "&#10;").replace("$", "&#36;")

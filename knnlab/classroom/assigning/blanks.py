@@ -12,7 +12,6 @@ from knnlab.exercises.checker import Task
 from knnlab.exercises.comparing import plain
 from knnlab.exercises.equality import LARGEST
 
-EXACT = (0, Task.tolerance)  # the tolerances that allow no rounding
 HOW_TO_ROUND = "If you round, keep at least four significant digits."
 
 
@@ -20,6 +19,12 @@ class Blank(NamedTuple):
     label: str  # empty if the answer has only this line
     value: Any
     tolerance: float
+    may_round: bool = False  # whether the problem's text has HOW_TO_ROUND
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the calculation itself allows no rounding."""
+        return self.tolerance in (0, Task.tolerance)
 
     @property
     def is_number(self) -> bool:
@@ -33,22 +38,26 @@ class Blank(NamedTuple):
     @property
     def needs_a_rounding_rule(self) -> bool:
         """Whether the calculation asks for an exact value that nobody can write, such as 1/3."""
-        if not self.is_number or self.tolerance not in EXACT:
+        if not (self.is_number and self.is_exact):
             return False
         if isinstance(self.value, int):
             return False
         is_whole = abs(self.value) < 1e10 and _is_nearly(self.value, round(self.value))
-        return not (is_whole or _is_nearly(self.value, float(f"{self.value:.6g}")))
+        has_few_digits = _is_nearly(self.value, float(f"{self.value:.6g}"))
+        return not (is_whole or has_few_digits)
 
     @property
     def margin(self) -> float:
         """How far off a student's number may be."""
         size = float(abs(self.value))
-        if self.needs_a_rounding_rule:
+        last_digits = size * 1e-12  # A large float has few digits after the point.
+        if not self.is_exact:
+            return self.tolerance + last_digits
+        if size == 0:
+            return 0.001
+        if self.may_round or self.needs_a_rounding_rule:
             return size / 1000  # enough for HOW_TO_ROUND
-        if self.tolerance in EXACT:
-            return min(size or 1, 1) / 1000 + size * 1e-12
-        return self.tolerance + size * 1e-12  # A large float has few digits after the point.
+        return min(size, 1) / 1000 + last_digits
 
     @property
     def written(self) -> str:
@@ -63,7 +72,7 @@ class Blank(NamedTuple):
     @property
     def answer(self) -> str:
         """What the key shows."""
-        if self.is_number and (self.tolerance not in EXACT or self.needs_a_rounding_rule):
+        if self.is_number and (self.may_round or not self.is_exact):
             return f"{self.written} (within {self.margin:.3g})"
         return self.written
 

@@ -17,7 +17,7 @@ MAKES_A_QUESTION = re.compile(r"\bQuestion\(")
 
 @contextmanager
 def problems_in(draft: Draft) -> Iterator[list[tuple[int, Problem]]]:
-    """Each problem after the number of its cell. Inside `with`, it finds its data and helpers."""
+    """Pairs of a cell's number and a problem. Use them inside `with`, where their files are."""
     questions = {number for number, code in draft.code.items() if MAKES_A_QUESTION.search(code)}
     needed = draft.needed_by(draft.private | questions)
     with draft.among(draft.files(draft.own.intersection(needed))):
@@ -40,17 +40,19 @@ def _kept_from_lessons(draft: Draft) -> Iterator[tuple[int, Problem]]:
                 raise ValueError("A quiz would not see this change to the lesson's exercises.")
             nodes = ast.walk(parse(code))
             used = [ast.unparse(node) for node in nodes if isinstance(node, ast.Attribute)]
-        yield from ((number, waiting.pop(name)) for name in used if name in waiting)
+        for name in used:
+            if name in waiting:
+                yield number, waiting.pop(name)
 
 
 def _made_by(draft: Draft, cells: list[int]) -> Iterator[tuple[int, Problem]]:
-    """Run the cells. A problem counts if it gets a name, or if a cell ends in it."""
+    """Run the cells. A problem counts if it or its list gets a name, or if a cell ends in it."""
     names: dict[str, Any] = {}
     seen: list[Task | Question] = []
     taken: set[str] = set()
     for number in cells:
         last = draft.run(number, names)
-        for name, task in [*names.items(), (f"cell_{number}", last)]:
+        for name, task in _with_list_entries([*names.items(), (f"cell_{number}", last)]):
             if not isinstance(task, Task | Question) or any(task is other for other in seen):
                 continue
             seen.append(task)
@@ -60,3 +62,11 @@ def _made_by(draft: Draft, cells: list[int]) -> Iterator[tuple[int, Problem]]:
                 yield number, Problem(draft.path.name, unique, task)
             else:
                 print(f"{draft.path.name}: `{name}` is left out, since it needs a computer.")
+
+
+def _with_list_entries(named: list[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    yield from named
+    for name, value in named:
+        if isinstance(value, list | tuple):
+            for place, entry in enumerate(value, start=1):
+                yield f"{name}_{place}", entry

@@ -67,6 +67,14 @@ def _refuse_solutions_in_helpers(draft: Draft) -> None:
                     raise ValueError(f"Students would get {name}, which holds a solution or test.")
 
 
+def is_not_for_students(cell: Cell) -> bool:
+    """Whether a cell that is not marked as private still holds a rubric, a note or a solution."""
+    source = cell["source"]
+    is_rubric = RUBRIC.match(source) or "model-answer" in tags(cell)
+    has_private_part = cell["cell_type"] != "code" and NOT_FOR_STUDENTS.search(source)
+    return bool(is_rubric or has_private_part or _shows_a_solution(source))
+
+
 def _shows_a_solution(source: str) -> bool:
     return bool(TITLED_SOLUTION.search(source) or MARKED_SOLUTION.search(source))
 

@@ -1,12 +1,13 @@
 """A problem's versions for a quiz, worked out in full, so that writing them runs no more code."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
 
 from knnlab.classroom.assigning.blanks import HOW_TO_ROUND, Blank, blanks_of, in_one_line
-from knnlab.exercises.checker import Task
+from knnlab.exercises.checker import Random, Task
 from knnlab.exercises.problems import Problem
 from knnlab.exercises.question import Option, Question
 from knnlab.exercises.values import Other
@@ -32,16 +33,25 @@ def versions_of(problem: Problem, seeds: list[str]) -> list[Version]:
     versions, answers = [], dict[str, str]()
     for seed in seeds:
         random = np.random.default_rng(list(f"{seed} {problem.source} {problem.name}".encode()))
-        tries = (problem.drawn(random) for _ in range(10))
-        unused = next((one for one in tries if one.text not in answers), None)
-        version = _worked_out(unused or problem.drawn(random))
-        if answers.setdefault(version.text, version.whole_answer) != version.whole_answer:
+        version = _worked_out(_with_new_numbers(problem, random, used=answers))
+        earlier_answer = answers.get(version.text, version.whole_answer)
+        if earlier_answer != version.whole_answer:
             raise ValueError(
                 "Two papers would have the same text but different answers. Show every number "
                 "that `vary` draws in the prompt."
             )
+        answers[version.text] = version.whole_answer
         versions.append(version)
     return _in_one_form(versions)
+
+
+def _with_new_numbers(problem: Problem, random: Random, used: Container[str]) -> Problem:
+    """Numbers may repeat if ten tries find no new ones."""
+    for _ in range(10):
+        drawn = problem.drawn(random)
+        if drawn.text not in used:
+            break
+    return drawn
 
 
 def _worked_out(problem: Problem) -> Version:
@@ -52,7 +62,8 @@ def _worked_out(problem: Problem) -> Version:
     if isinstance(task, Question):
         if sum(option.is_right for option in options) != 1:
             raise NotForPaper("it does not have exactly one right option")
-        if len({option.text.strip() for option in options}) < max(len(options), 2):
+        has_repeats = len({option.text.strip() for option in options}) < len(options)
+        if len(options) < 2 or has_repeats:
             raise NotForPaper("it needs two or more options, all different")
         return Version(problem.text, options)
 
@@ -75,7 +86,8 @@ def _worked_out(problem: Problem) -> Version:
 def _refuse_an_unclear_value(blank: Blank) -> None:
     if not (blank.is_number or blank.is_word or isinstance(blank.value, set | list)):
         raise NotForPaper(f"its solution gives {blank.written[:40]!r}, not a number or a word")
-    if blank.is_number and 0 < abs(blank.value) < blank.tolerance == Task.tolerance:
+    has_default_tolerance = blank.tolerance == Task.tolerance
+    if blank.is_number and has_default_tolerance and 0 < abs(blank.value) < blank.tolerance:
         raise ValueError(
             f"The answer {blank.value:.3g} cannot be told from 0. Set a smaller `tolerance` or, "
             "if it should be 0, round it in the solution."
@@ -85,9 +97,17 @@ def _refuse_an_unclear_value(blank: Blank) -> None:
 def _in_one_form(versions: list[Version]) -> list[Version]:
     """Give all versions the same lines and rules, since a difference would hint at the answer."""
     if any(blank.needs_a_rounding_rule for version in versions for blank in version.blanks):
-        versions = [one._replace(text=f"{one.text}\n\n{HOW_TO_ROUND}") for one in versions]
+        versions = list(map(_with_rounding_rule, versions))
     if len({tuple(blank.label for blank in version.blanks) for version in versions}) > 1:
-        versions = [
-            one._replace(blanks=(Blank("", Other(one.whole_answer), 0),)) for one in versions
-        ]
+        versions = list(map(_with_one_free_line, versions))
     return versions
+
+
+def _with_rounding_rule(version: Version) -> Version:
+    blanks = tuple(blank._replace(may_round=True) for blank in version.blanks)
+    return version._replace(text=f"{version.text}\n\n{HOW_TO_ROUND}", blanks=blanks)
+
+
+def _with_one_free_line(version: Version) -> Version:
+    """That line is neither a number nor a word, so the banks leave the problem out."""
+    return version._replace(blanks=(Blank("", Other(version.whole_answer), 0),))

@@ -16,5 +16,5 @@ class Slide(NamedTuple):
 
 
 def deck_html(slides: list[Slide]) -> str:
-    title = soup(slides[0].heading).text or "Slides"
+    title = soup(slides[0].heading).text.rstrip("¶") or "Slides"
     return TEMPLATES.get_template("slides.html").render(slides=slides, title=title)

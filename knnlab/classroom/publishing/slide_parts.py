@@ -8,6 +8,7 @@ import numpy as np
 from bs4 import Tag
 from nbformat import NotebookNode
 
+from knnlab.classroom.assigning.draft import ALIAS
 from knnlab.classroom.prose import markdown
 from knnlab.classroom.publishing.site_cells import TEMPLATES, outputs_html, soup
 from knnlab.classroom.publishing.slide import WAIT
@@ -19,18 +20,17 @@ NAMES += ["question", "answer", "task", "solution"]
 PAUSE = f"\n\n{WAIT}\n\n"
 BESIDE = '\n\n<hr class="beside">\n\n'
 NUMBER = r"(?<![\d.,])([-−]?\d+(?:[.,]\d+)*)(?![.,]?\d)"
-MODULE = re.compile(r"from knnlab\.exercises import (lesson\d\d) as ex")
 
 
 class Parts:
     """Each method in NAMES can be called on a slide. `cell` is the ID of another cell."""
 
     def __init__(
-        self, cells: list[NotebookNode], own: NotebookNode, stored: list[NotebookNode]
+        self, rehearsed: list[NotebookNode], own: NotebookNode, saved: list[NotebookNode]
     ) -> None:
-        self.cells = {cell.id: cell for cell in cells}
-        self.own = own
-        self.stored = stored
+        self.cells = {cell.id: cell for cell in rehearsed}
+        self.own = own  # the cell that holds the slide
+        self.saved = saved  # the cells as they are in the lesson's file
         self.kept: list[str] = []
         self.notes = ""
 
@@ -67,7 +67,7 @@ class Parts:
         """The number that stands for the # in these words of the lesson's text or outputs."""
         before, _, after = _plain(words).partition("#")
         pattern = re.escape(before) + NUMBER + re.escape(after)
-        found = set(re.findall(pattern, lesson_text(self.stored)))
+        found = set(re.findall(pattern, lesson_text(self.saved)))
         if len(found) != 1:
             raise ValueError(f"The lesson has {len(found)} different numbers in {words!r}, not 1.")
         return found.pop()
@@ -77,7 +77,7 @@ class Parts:
         frames = _nth(self._recording(cell)["steps"], step, "step")
         if len(frames) == 1:
             raise ValueError(f"Nothing moves in step {step}. Show its `frame` instead.")
-        return self._frames(frames, cell, does=_inline(does), watch=_inline(watch))
+        return self._frames(frames, cell, does=inline_markdown(does), watch=inline_markdown(watch))
 
     def frame(self, step: int = 0, cell: str = "") -> str:
         """The explorer as that step leaves it. Step 0 is its opening picture."""
@@ -87,8 +87,8 @@ class Parts:
 
     def question(self, name: str) -> str:
         question = self._exercise(name, Question)
-        options = "".join(f"<li>{_inline(option.text)}</li>" for option in question.options)
-        prompt = _inline(question.prompt)
+        options = "".join(f"<li>{inline_markdown(option.text)}</li>" for option in question.options)
+        prompt = inline_markdown(question.prompt)
         return self._keep(f'<div class="question"><p>{prompt}</p><ol type="A">{options}</ol></div>')
 
     def answer(self, name: str) -> str:
@@ -96,10 +96,10 @@ class Parts:
         question = self._exercise(name, Question)
         explained = [f"**{option.text}:** {option.why}" for option in question.options]
         self.notes = markdown("\n\n".join(explained))
-        html = f'<p class="asked">{_inline(question.prompt)}</p>'
+        html = f'<p class="asked">{inline_markdown(question.prompt)}</p>'
         for letter, option in zip("ABCDEFGH", question.options, strict=False):
             if option.is_right:
-                html += f'<p class="right">{letter}. {_inline(option.text)}</p>'
+                html += f'<p class="right">{letter}. {inline_markdown(option.text)}</p>'
         return self._keep(f'<div class="answer">{html}</div>')
 
     def task(self, name: str) -> str:
@@ -152,11 +152,11 @@ class Parts:
         return self._keep(template.render(recording, frames=frames, **words))
 
     def _exercise(self, name: str, kind: Any) -> Any:
-        (module,) = {name for cell in self.stored for name in MODULE.findall(cell.source)}
-        found = getattr(import_module(f"knnlab.exercises.{module}"), name, None)
-        if not isinstance(found, kind):
-            raise ValueError(f"The lesson has no `ex.{name}` of the right kind.")
-        return found
+        for module, _ in ALIAS.findall("\n".join(cell.source for cell in self.saved)):
+            found = getattr(import_module(f"knnlab.exercises.{module}"), name, None)
+            if isinstance(found, kind):
+                return found
+        raise ValueError(f"The lesson has no `ex.{name}` of the right kind.")
 
 
 def lesson_text(cells: list[NotebookNode]) -> str:
@@ -183,8 +183,10 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"[*$`]", "", text).split())
 
 
-def _inline(text: str) -> str:
-    return markdown(text).strip().removeprefix("<p>").removesuffix("</p>")
+def inline_markdown(text: str) -> str:
+    """After the word joiner, a start such as "1." or "-" cannot begin a list."""
+    html = markdown("\N{WORD JOINER}" + text).strip()
+    return html.removeprefix("<p>\N{WORD JOINER}").removesuffix("</p>")
 
 
 def _nth(items: list[Any], place: int, kind: str) -> Any:

@@ -9,7 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from knnlab.classroom.assigning.draft import Draft
-from knnlab.classroom.assigning.preparing import RUBRIC
+from knnlab.classroom.assigning.preparing import is_not_for_students
 from knnlab.classroom.prose import markdown
 from knnlab.classroom.publishing.site_cells import ASKS, outputs_html, soup
 from knnlab.classroom.publishing.slide import WAIT, Slide
@@ -36,17 +36,20 @@ def slides_of(notebook: Path) -> list[Slide]:
     notes: list[str] = []
     for number, cell in enumerate(read_cells(notebook), start=1):
         kind = slide_type(cell)
-        is_private = number in private or RUBRIC.match(cell.source)
+        is_private = number in private or is_not_for_students(cell)
+        is_left_out = kind == "skip" or (is_private and not kind)  # A chosen type shows any cell.
         if kind in STARTS_A_SLIDE:
             bodies.append("")
             notes.append("")
-        if not bodies or kind == "skip" or (is_private and not kind):
+        if is_left_out or not bodies:
             continue
         html = _with_pictures_inside(_html(cell), cell, notebook.parent)
         if kind == "notes":
             notes[-1] += html
+        elif kind == "fragment":
+            bodies[-1] += WAIT + html
         else:
-            bodies[-1] += WAIT + html if kind == "fragment" else html
+            bodies[-1] += html
     if not bodies:
         raise ValueError(
             f"No cell of {notebook} starts a slide. In JupyterLab, select a cell, open the "
@@ -81,7 +84,8 @@ def _with_pictures_inside(html: str, cell: NotebookNode, folder: Path) -> str:
             image["src"] = f"data:{mimetypes.guess_type(name)[0]};base64,{data}"
     for block in content.find_all(recursive=False):
         images = block.select("img")
-        if len(images) == 1 and (block.figure or not block.text.strip()):
+        has_own_words = block.text.strip() and not block.figure  # A figure's caption is left out.
+        if len(images) == 1 and not has_own_words:
             block.replace_with(soup(f'<div class="picture">{images[0]}</div>'))
     return str(content)
 
@@ -89,8 +93,6 @@ def _with_pictures_inside(html: str, cell: NotebookNode, folder: Path) -> str:
 def _slide(body: str, notes: str) -> Slide:
     """A heading at the top of the first cell is the slide's heading."""
     content, heading = soup(body), ""
-    for anchor in content.select(".anchor-link"):
-        anchor.decompose()
     first = content.find(True)
     if first and first.name in ("h1", "h2", "h3", "h4"):
         heading = first.extract().decode_contents()

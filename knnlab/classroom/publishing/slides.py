@@ -15,7 +15,7 @@ def main(names: Sequence[str], out: Path) -> None:
     if len(set(files.values())) < len(files):
         raise ValueError("Two of these notebooks have the same name. Rename one.")
 
-    lessons = [path for path in files if written_slides.are_in(path)]
+    lessons = [path for path in files if written_slides.has_slides(path)]
     decks: dict[Path, list[Slide]] = {}
     for path in files.keys() - lessons:
         decks[path] = slide_types.slides_of(path)

@@ -7,16 +7,15 @@ from jinja2 import Environment, StrictUndefined, TemplateError
 from nbformat import NotebookNode
 
 from knnlab.classroom.prose import markdown
-from knnlab.classroom.publishing.site_cells import soup
 from knnlab.classroom.publishing.slide import Slide
-from knnlab.classroom.publishing.slide_parts import Parts
+from knnlab.classroom.publishing.slide_parts import Parts, inline_markdown
 from knnlab.classroom.publishing.slide_types import read_cells, slide_type
 
 # Jinja's usual braces would clash with those of formulas.
 TEXTS = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined)
 
 
-def are_in(notebook: Path) -> bool:
+def has_slides(notebook: Path) -> bool:
     """An instructor who has chosen slide types in a lesson gets those instead."""
     cells = read_cells(notebook)
     has_texts = any("slides" in cell.metadata for cell in cells)
@@ -31,28 +30,24 @@ def texts_of(cell: NotebookNode) -> list[str]:
 
 def slides_of(lesson: Path, cells: list[NotebookNode]) -> list[Slide]:
     """`cells` have been rehearsed, so they hold the recordings and the results of exercises."""
-    stored, slides = read_cells(lesson), []
+    saved, slides = read_cells(lesson), []
     for place, cell in enumerate(cells):
         for text in texts_of(cell):
             try:
-                slides.append(_slide(text, Parts(cells, cell, stored), _prose(cells[place:])))
+                slides.append(_slide(text, Parts(cells, cell, saved), _next_text(cells[place:])))
             except (ValueError, TypeError, TemplateError) as error:
                 heading = text.partition("\n")[0]
                 raise ValueError(f"{lesson.name}, the slide {heading!r}: {error}") from None
     return slides
 
 
-def _slide(text: str, parts: Parts, prose: str) -> Slide:
+def _slide(text: str, parts: Parts, text_nearby: str) -> Slide:
     filled_in = TEXTS.from_string(text).render(parts.by_name())
     heading, _, body = filled_in.partition("\n")
-    heading_html = soup(markdown(f"## {heading}")).h2
-    assert heading_html is not None
-    for anchor in heading_html.select(".anchor-link"):
-        anchor.decompose()
-    return Slide(heading_html.decode_contents(), parts.placed_in(body), parts.notes or prose)
+    return Slide(inline_markdown(heading), parts.placed_in(body), parts.notes or text_nearby)
 
 
-def _prose(cells: list[NotebookNode]) -> str:
+def _next_text(cells: list[NotebookNode]) -> str:
     """The lesson's own text at this place, for the speaker."""
     texts = (cell.source for cell in cells if cell.cell_type == "markdown")
     return markdown(next(texts, ""))
