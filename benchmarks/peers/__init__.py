@@ -10,8 +10,8 @@ from benchmarks.peers.indexes import cell_search, graph_walk, kd_tree
 from benchmarks.peers.inline import with_slider, with_star
 from benchmarks.peers.judging import bias_and_variance, leak, outliers, threshold
 from benchmarks.peers.maps import distances, lazy_vs_eager, neighbors
-from benchmarks.peers.pictures import drawing
 from benchmarks.peers.matrices import turn_and_stretch
+from benchmarks.peers.pictures import drawing
 from benchmarks.peers.scores import choosing_k, noise_columns, prototypes
 from benchmarks.peers.searches import weight_search
 from benchmarks.peers.sequences import edit_distance, warping
