@@ -140,6 +140,16 @@ def test_a_key_plays_a_slider_and_the_next_key_turns_the_slide(page, deck):
     expect(slide.locator(".right")).to_contain_text("C. Adelie")
 
 
+def test_a_click_goes_on_and_the_notes_window_works_after_a_reload(page, deck):
+    page.goto(deck)
+    for number in (2, 3):
+        with page.expect_popup() as opened:
+            page.keyboard.press("s")
+        page.mouse.click(600, 300)
+        expect(opened.value.locator("h3").first).to_contain_text(f"Slide {number} of")
+        page.reload()
+
+
 def test_a_deck_prints_one_slide_on_each_page(page, deck):
     page.goto(f"{deck}#3")
     pdf = page.pdf(prefer_css_page_size=True)
@@ -184,7 +194,7 @@ def test_an_own_notebook_follows_its_slide_types_and_is_not_run(tmp_path):
         new_markdown_cell("before"),
         typed("slide", new_markdown_cell("# First\nshown")),
         new_code_cell("1 / 0", outputs=printed),
-        new_code_cell("# private\nsecret = 1"),
+        typed("fragment", new_code_cell("# private\nsecret = 1")),
         new_markdown_cell("Rubric\n- secret"),
         new_markdown_cell("Why?\n\nModel answer: secret"),
         new_markdown_cell("secret", metadata={"tags": ["model-answer"]}),
@@ -205,6 +215,22 @@ def test_an_own_notebook_follows_its_slide_types_and_is_not_run(tmp_path):
     sources = [image["src"] for image in second("img")]
     assert sources == ["data:image/png;base64,bWFw", "data:image/png;base64,AA"]
     assert not re.search("before|secret|skipped", str(deck.main))
+
+
+def test_outputs_of_every_usual_kind_are_shown_unless_they_are_collapsed(tmp_path):
+    outputs = [
+        new_output("display_data", {"text/latex": r"$\frac{1}{2}$", "text/plain": "<Math>"}),
+        new_output("display_data", {"image/svg+xml": "<svg/>"}),
+        new_output("error", ename="KeyError", evalue="'nope'", traceback=["a long story"]),
+    ]
+    collapsed = new_code_cell(outputs=[new_output("stream", text="hidden")])
+    collapsed.metadata["jupyter"] = {"outputs_hidden": True}
+    heading = typed("slide", new_markdown_cell("## On $d_p$"))
+    slide = own_deck(tmp_path, heading, new_code_cell(outputs=outputs), collapsed).section
+    assert slide.h1.msub and slide.mfrac
+    assert slide.img["src"] == "data:image/svg+xml;base64,PHN2Zy8+"
+    assert "KeyError: 'nope'" in slide.text
+    assert not re.search("story|hidden", slide.text)
 
 
 def test_a_notebook_without_slides_gets_advice_and_no_deck(tmp_path, capsys):

@@ -33,12 +33,14 @@ def prose(text: str) -> Markup:
 
 def formula(latex: str, display: str = "inline") -> str:
     """MathML, which browsers draw by themselves. A faulty formula stays as it was typed."""
-    # The converter knows this layout only under its other name.
+    # The converter knows these two only under other names.
     known = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex)
+    known = known.replace(r"\operatorname*", r"\operatorname")
     try:
         math = convert_to_element(known, display=display)
     except Exception:  # Each kind of bad formula raises another.
         return escape(f"${latex}$")
+    math.attrib.pop("xmlns", None)  # HTML needs none, and nbconvert garbles a heading with one.
     for element in math.iter():
         element.attrib.pop("href", None)
         element.attrib.pop("style", None)

@@ -1,12 +1,14 @@
 """The lessons' problems that can be solved away from the lesson, each time on fresh numbers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
 
 from knnlab.exercises.checker import Calculation
+from knnlab.exercises.comparing import plain
 from knnlab.exercises.lead_ins import LEAD_INS, PARTS
 from knnlab.exercises.question import Question
 
@@ -46,7 +48,9 @@ class Problem(NamedTuple):
     def drawn(self, random: np.random.Generator) -> "Problem":
         """The same problem with other numbers, or with its options in another order."""
         if isinstance(self.task, Calculation):
-            return self._replace(task=self.task.varied(int(random.integers(2**32))))
+            varied = self.task.varied(int(random.integers(2**32)))
+            # As in an assignment. A prompt would show NumPy's numbers as np.int64(3).
+            return self._replace(task=replace(varied, given=plain(varied.given)))
         order = random.permutation(len(self.task.options))
         return self._replace(
             task=Question(self.task.prompt, *(self.task.options[i] for i in order))

@@ -313,6 +313,13 @@ def test_where_papers_allow_rounding_every_version_accepts_it(tmp_path):
     assert {low <= 123.1 <= high for low, high in limits if low > 100} == {True}
 
 
+def test_numpys_numbers_are_printed_plainly(tmp_path):
+    vary = "vary=lambda random: {'n': list(random.integers(2, 9, 2))}"
+    own = notebook(tmp_path / "own.ipynb", calculation("sum(n)", vary))
+    assert quiz(own, "--out", tmp_path / "q") == 0
+    assert re.search(r"n = \[\d, \d\]", sections(tmp_path / "q/print-all.html")[0].text)
+
+
 def test_questions_in_a_list_are_taken(tmp_path):
     several = "more = [Question(text, right('a', ''), wrong('b', '')) for text in ('X?', 'Y?')]"
     assert quiz(notebook(tmp_path / "own.ipynb", several), "--out", tmp_path / "q") == 0

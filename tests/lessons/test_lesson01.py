@@ -62,9 +62,9 @@ def test_more_leaves_find_more_islands_but_never_match_knn():
 
 def test_the_steps_show_who_keeps_an_exception():
     _, (_, added), (unlimited,), (at_3,) = walk("01")
-    assert added.endswith("the tree follows 0 and kNN 1.")
-    assert unlimited.endswith("the tree follows 1 and kNN 1.")
-    assert at_3.endswith("the tree follows 1 and kNN 0.")
+    assert added.endswith("the tree gets 0 right and kNN 1.")
+    assert unlimited.endswith("the tree gets 1 right and kNN 1.")
+    assert at_3.endswith("the tree gets 1 right and kNN 0.")
 
 
 def test_knn_finds_all_four_islands():
@@ -76,9 +76,9 @@ def test_knn_finds_all_four_islands():
 @pytest.mark.parametrize("spot", [(-0.03, 0.5), (0.05, 0.5), (0, 0.55), (0.02, 0.45), (0.5, 0.45)])
 def test_an_exception_is_kept_by_one_neighbor_or_many_leaves(explorer, spot):
     explorer.set(tool=dict(explorer.controls["tool"].options)["adds sand"])
-    assert explorer.press(*spot).caption.endswith("the tree follows 0 and kNN 1.")
-    assert explorer.set(leaves=0).caption.endswith("the tree follows 1 and kNN 1.")
-    assert explorer.set(k=3).caption.endswith("the tree follows 1 and kNN 0.")
+    assert explorer.press(*spot).caption.endswith("the tree gets 0 right and kNN 1.")
+    assert explorer.set(leaves=0).caption.endswith("the tree gets 1 right and kNN 1.")
+    assert explorer.set(k=3).caption.endswith("the tree gets 1 right and kNN 0.")
 
 
 def test_the_size_of_the_largest_tree_in_the_race():

@@ -45,7 +45,9 @@ class Draft:
             self.notebook["nbformat_minor"] = 5  # Its cells have IDs.
             self.cells = dict(enumerate(self.notebook["cells"], start=1))
         except (ValueError, KeyError, TypeError):
-            raise ValueError(f"{path} is not a notebook. Save it again in JupyterLab.") from None
+            raise ValueError(
+                f"{path} is not a notebook, or is a very old one. Save it again in JupyterLab."
+            ) from None
         if "assignment" in self.notebook["metadata"].get("knnlab", {}):
             raise ValueError(f"{path} is a handout. Name the notebook that it was made from.")
         self.code: dict[int, str] = {}

@@ -72,7 +72,7 @@ def is_not_for_students(cell: Cell) -> bool:
     source = cell["source"]
     is_rubric = RUBRIC.match(source) or "model-answer" in tags(cell)
     has_private_part = cell["cell_type"] != "code" and NOT_FOR_STUDENTS.search(source)
-    return bool(is_rubric or has_private_part or _shows_a_solution(source))
+    return bool(is_rubric or has_private_part or MARKED_SOLUTION.search(source))
 
 
 def _shows_a_solution(source: str) -> bool:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -22,6 +23,8 @@ TEMPLATES = Environment(
 )
 ONLY_FOR_WORKING = {"help", "written-answer"}  # tags of cells that a reader has no use for
 ASKS = re.compile(r"ex\.\w+(\.ask\(\))?")  # code whose only job is to show a question
+SVG = "image/svg+xml"
+PICTURES = ("image/png", "image/jpeg", SVG)
 MAY_SCROLL = "table, .output img, dialog img"
 STILL = "A still picture of an explorer. Run the lesson to move its controls."
 
@@ -98,20 +101,24 @@ def _without_empty_headings(html: str) -> str:
 
 def _output(output: NotebookNode) -> str:
     data = output.get("data", {})
-    text = data.get("text/plain") or output.get("text") or "\n".join(output.get("traceback", []))
+    text = data.get("text/plain") or output.get("text", "")
+    if output.output_type == "error":
+        text = f"{output.ename}: {output.evalue}"
     notes = output.get("metadata", {}).get("knnlab", {})
     is_still = notes.get("still")
-    if "image/png" in data:
-        width = output.get("metadata", {}).get("image/png", {}).get("width", "")
-        source = f"data:image/png;base64,{data['image/png']}"
+    if kind := next((each for each in PICTURES if each in data), None):
+        width = output.get("metadata", {}).get(kind, {}).get("width", "")
+        # A notebook keeps a drawing in SVG as text, and other pictures in base 64.
+        encoded = b64encode(data[kind].encode()).decode() if kind == SVG else data[kind]
+        source = f"data:{kind};base64,{encoded}"
         size = f'width="{width}" style="--width: {width}px"' if width else ""
         image = f'<img src="{source}" {size} alt="{escape(text)}">'
         caption = f"<figcaption>{escape(text)} <i>{STILL}</i></figcaption>" if is_still else ""
         return f"<figure>{image}{caption}</figure>"
     if html := notes.get("folded") or data.get("text/html"):
         return _with_one_header_row(_with_formulas(html))
-    if "text/markdown" in data:
-        return markdown(data["text/markdown"])
+    if source := data.get("text/markdown") or data.get("text/latex"):
+        return markdown(source)
     if WIDGET_VIEW in data:
         return "<p><i>The controls that go here need the running lesson.</i></p>"
     return f"<pre>{escape(strip_ansi(text))}</pre>"

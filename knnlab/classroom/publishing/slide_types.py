@@ -36,12 +36,13 @@ def slides_of(notebook: Path) -> list[Slide]:
     notes: list[str] = []
     for number, cell in enumerate(read_cells(notebook), start=1):
         kind = slide_type(cell)
-        is_private = number in private or is_not_for_students(cell)
-        is_left_out = kind == "skip" or (is_private and not kind)  # A chosen type shows any cell.
         if kind in STARTS_A_SLIDE:
             bodies.append("")
             notes.append("")
-        if is_left_out or not bodies:
+        if kind == "skip" or not bodies:
+            continue
+        if number in private or is_not_for_students(cell):
+            print(f"{notebook.name}: cell {number} is left out, since it is private or a rubric.")
             continue
         html = _with_pictures_inside(_html(cell), cell, notebook.parent)
         if kind == "notes":
@@ -50,12 +51,12 @@ def slides_of(notebook: Path) -> list[Slide]:
             bodies[-1] += WAIT + html
         else:
             bodies[-1] += html
-    if not bodies:
+    if not any(bodies):
         raise ValueError(
             f"No cell of {notebook} starts a slide. In JupyterLab, select a cell, open the "
             'Property Inspector, and set "Slide Type" to "Slide". Then save the notebook.'
         )
-    return list(map(_slide, bodies, notes))
+    return [_slide(body, spoken) for body, spoken in zip(bodies, notes, strict=True) if body]
 
 
 def _html(cell: NotebookNode) -> str:
@@ -63,9 +64,13 @@ def _html(cell: NotebookNode) -> str:
         return markdown(cell.source)
     if cell.cell_type == "raw":
         return ""
-    is_hidden = cell.metadata.get("jupyter", {}).get("source_hidden") or ASKS.fullmatch(cell.source)
-    code = "" if is_hidden else markdown(f"````python\n{cell.source}\n````")
-    return code + "".join(outputs_html(cell))
+    collapsed = cell.metadata.get("jupyter", {})
+    html = ""
+    if not (collapsed.get("source_hidden") or ASKS.fullmatch(cell.source)):
+        html += markdown(f"````python\n{cell.source}\n````")
+    if not collapsed.get("outputs_hidden"):
+        html += "".join(outputs_html(cell))
+    return html
 
 
 def _with_pictures_inside(html: str, cell: NotebookNode, folder: Path) -> str:

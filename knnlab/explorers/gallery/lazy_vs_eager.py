@@ -105,7 +105,8 @@ class TwoLearners(Explorer):
         )
         if added := len(self.xy) - given:
             kept = [added - mistakes[given:].sum() for mistakes in wrong]
-            caption += f" You added {added}: the tree follows {kept[0]} and kNN {kept[1]}."
+            caption += f" Of the {added} that you added, the tree gets {kept[0]} right"
+            caption += f" and kNN {kept[1]}."
         return caption + self.data.note
 
     def _learn(self, xy: Array, labels: Array) -> None:

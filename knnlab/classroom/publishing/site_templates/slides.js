@@ -15,7 +15,7 @@ function fit(slide) {
   const body = slide.querySelector(".body");
   const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
   let size = parseFloat(getComputedStyle(body).fontSize);
-  while (size > 8 && [...body.children].some(overflows)) {
+  while (size > 2 && [...body.children].some(overflows)) {
     size -= 1;
     body.style.fontSize = `${size}px`;
   }
@@ -100,7 +100,9 @@ function onKey(event) {
   else if (key === "n") notes.hidden = !notes.hidden;
   else if (key === "f") document.documentElement.requestFullscreen();
   else if (key === "s") {
-    speaker = window.open("", "notes", "width=700,height=600");
+    notes.hidden = true; // The class can see this screen.
+    speaker?.close();
+    speaker = window.open("", "_blank", "width=700,height=600");
     speaker?.addEventListener("keydown", onKey);
     showNotes();
   } else return;
@@ -120,6 +122,10 @@ addEventListener("resize", resize);
 addEventListener("hashchange", showAddressed);
 addEventListener("keydown", onKey);
 addEventListener("input", onSlide);
+addEventListener("pagehide", () => speaker?.close()); // After a reload, it could not follow.
+document.querySelector("main").addEventListener("click", ({ target }) => {
+  if (!target.closest(".slider, details, button, input")) forward();
+});
 addEventListener("load", () => slides.forEach(fit));
 addEventListener("pointerdown", (event) => {
   swipe = event.pointerType === "touch" && event.target.type !== "range" ? event.clientX : null;
