@@ -89,8 +89,7 @@ counting_work = Calculation(
     distances_per_query,
     prompt=(
         "An inverted file holds {n:,} rows in {cells:,} cells of equal size. A search opens "
-        "{opened} cells. How many distances does it measure in all? Write the number without "
-        "commas."
+        "{opened} cells. How many distances does it measure in all?"
     ),
     given={"n": 1_000_000, "cells": 2000, "opened": 8},
     vary=other_sizes,
