@@ -85,6 +85,8 @@ def test_a_number_follows_its_cell(tmp_path):
     text = "## It is <<number('Recall: #%')>>%"
     assert lesson_with(tmp_path, "Recall:  92.9%", text)[0].heading == "It is 92.9%"
     assert lesson_with(tmp_path, "Recall: 7%.", text)[0].heading == "It is 7%"
+    second = "## <<number('kNN @ #')>>"
+    assert lesson_with(tmp_path, "tree 1.5 2.5\nkNN 3.5 4.5", second)[0].heading == "4.5"
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ NAMES = ["picture", "result", "code", "formula", "table", "number", "slider", "f
 NAMES += ["question", "answer", "task", "solution"]
 PAUSE = f"\n\n{WAIT}\n\n"
 BESIDE = '\n\n<hr class="beside">\n\n'
-NUMBER = r"(?<![\d.,])([-−]?\d+(?:[.,]\d+)*)(?![.,]?\d)"
+NUMBER = r"(?<![\d.,])[-−]?\d+(?:[.,]\d+)*(?![.,]?\d)"
 
 
 class Parts:
@@ -64,9 +64,9 @@ class Parts:
         return self._keep(str(table))
 
     def number(self, words: str) -> str:
-        """The number that stands for the # in these words of the lesson's text or outputs."""
-        before, _, after = _plain(words).partition("#")
-        pattern = re.escape(before) + NUMBER + re.escape(after)
+        """The number at the # where the lesson has these words. An @ stands for any number."""
+        pattern = re.escape(_plain(words))
+        pattern = pattern.replace("@", NUMBER).replace(r"\#", f"({NUMBER})", 1)
         found = set(re.findall(pattern, lesson_text(self.saved)))
         if len(found) != 1:
             raise ValueError(f"The lesson has {len(found)} different numbers in {words!r}, not 1.")
