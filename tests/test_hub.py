@@ -1,5 +1,6 @@
 """What happens on a JupyterHub after nbgitpuller has pulled. No hub is needed."""
 
+import os
 import shutil
 import urllib.error
 import urllib.request
@@ -138,7 +139,7 @@ def test_the_course_is_the_one_that_the_instructor_published(pulled, mine):
 
 
 def test_starting_on_a_hub_starts_no_second_server(mine, monkeypatch, capsys):
-    monkeypatch.setattr("os.environ", {"JUPYTERHUB_SERVICE_PREFIX": "/user/ada/"})
+    monkeypatch.setattr("os.environ", {**os.environ, "JUPYTERHUB_SERVICE_PREFIX": "/user/ada/"})
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", pytest.fail)
     assert main(["start", str(mine)]) == 1
     assert f"Open {mine / '00_start_here.ipynb'} from" in capsys.readouterr().err
