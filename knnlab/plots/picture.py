@@ -49,6 +49,7 @@ class Picture(Figure):
         return " ".join(getattr(ax, "alt", "") for ax in self.axes).strip()
 
     def _repr_mimebundle_(self, **_: Any) -> Output:
+        self.pixels()  # With equal axes, the first layout can push a label over the edge.
         data, metadata = still(self.pixels(SHARP), self.alt_text())
         source = f"data:image/png;base64,{data['image/png']}"
         width, alt = metadata["image/png"]["width"], escape(self.alt_text())

@@ -1,13 +1,16 @@
+from base64 import b64decode
 from collections import Counter
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
 import pytest
 from lesson_steps import explorer_and_steps, walk
 from lesson_tools import assert_judged
+from PIL import Image
 from scipy.stats import binom
 
-from knnlab import datasets, explorers
+from knnlab import KNNClassifier, datasets, explorers, plots
 from knnlab.exercises import lesson02 as ex
 
 
@@ -106,3 +109,11 @@ def test_winners_is_always_tried_on_every_kind_of_tie(seed):
 
 def test_a_query_of_two_texts_is_told_about_its_quotes():
     assert "no quotes" in ex.deadlock.check(("205", "47")).message
+
+
+def test_a_title_pushes_no_label_out_of_the_picture():
+    X, y = (part[::6] for part in datasets.penguins(["flipper length (mm)", "bill length (mm)"]))
+    ax = plots.regions(X, y, KNNClassifier(5).fit(X, y).predict(plots.grid(X)), title="54% right")
+    png = b64decode(ax._repr_mimebundle_()[0]["image/png"])
+    last_line = np.asarray(Image.open(BytesIO(png)).convert("L"))[-1]
+    assert last_line.min() > 250
