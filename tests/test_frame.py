@@ -14,6 +14,7 @@ from knnlab.explorers.answers import Poll
 from knnlab.explorers.gallery.distances import mean_shares
 from knnlab.explorers.word_table import Unreadable, WordTable
 from knnlab.plots import panels, plane
+from knnlab.plots.tiles import Tiles
 
 X = pd.DataFrame({"<b>$x_1$ $^{": [0, 1, 2, 3], "日本語": [0, 1, 0, 1]})
 y = ["$a^{$", "$a^{$", "_b", "_b"]
@@ -202,3 +203,17 @@ def test_long_names_stay_inside_the_picture_and_apart(make):
     for box in boxes:
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max)
         assert box.count_overlaps(boxes) == 1
+
+
+@pytest.mark.parametrize("ylim", [(0, 4), (4, 0), (1.5, 2.5)])
+def test_tiles_look_like_matplotlibs_own_image(ylim):
+    palette = np.column_stack([np.random.default_rng(0).random((6, 3)), np.ones(6)])
+    positions = np.arange(6).reshape(2, 3)
+    ours, theirs = (panels(size=(200, 200))[0] for _ in range(2))
+    ours.add_artist(Tiles(positions, palette, np.array([(1, 1), (4, 3)])))
+    theirs.imshow(palette[positions], extent=(1, 4, 3, 1), interpolation="nearest", aspect="auto")
+    for ax in (ours, theirs):
+        ax.set(xlim=(0, 5), ylim=ylim, position=(0, 0, 1, 1))
+        ax.set_axis_off()
+    difference = ours.figure.pixels().astype(int) - theirs.figure.pixels()
+    assert np.abs(difference).max() <= 1

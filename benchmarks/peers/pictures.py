@@ -11,7 +11,7 @@ from benchmarks.peers.inline import Draw
 from knnlab import datasets
 from knnlab.explorers.gallery.drawing import TILES
 from knnlab.explorers.strokes import SIDE, as_picture
-from knnlab.plots.pixel_rows import ink_tile
+from knnlab.plots.pixel_rows import inked
 
 
 def drawing() -> Draw:
@@ -33,7 +33,9 @@ def drawing() -> Draw:
         ]
         tiles = zip([0 * picture, *stored[nearest]], ["The query", *titles], TILES, strict=True)
         for tile, title, (left, top) in tiles:
-            ink_tile(results, tile, (left, top), behind=picture)
+            extent = (left, left + SIDE, top + SIDE, top)
+            colors = inked(tile, behind=picture)
+            results.imshow(colors, extent=extent, interpolation="nearest", aspect="auto")
             results.text(left + SIDE / 2, top - 1, title, ha="center", va="bottom", size=9)
         results.set(xlim=(-0.5, 59.5), ylim=(90.4, 0))
         results.set_axis_off()

@@ -23,10 +23,10 @@ def as_picture(strokes: Sequence[Array]) -> Array:
     for stroke in strokes:
         points = stroke * FINE
         pen.line(points.ravel().tolist(), fill=255, width=width)
-        for point in points:  # round ends and corners
-            left, top = point - width / 2
-            right, bottom = point + width / 2 - 1  # Pillow includes the last pixel.
-            pen.ellipse([left, top, right, bottom], fill=255)
+        upper_lefts = points - width / 2
+        lower_rights = points + width / 2 - 1  # Pillow includes the last pixel.
+        for box in np.hstack([upper_lefts, lower_rights]).tolist():
+            pen.ellipse(box, fill=255)  # a round end, or a round corner
     return np.asarray(paper.reduce(FINE)) / 255
 
 

@@ -9,6 +9,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from knnlab.core.table import Array
+from knnlab.plots.labels import Labels
 from knnlab.plots.landscape import DEPTHS, MARKS
 from knnlab.plots.style import INK, color, literal, marker
 
@@ -30,10 +31,10 @@ def old_axes(ax: Axes, matrix: Array, names: Sequence[Any]) -> None:
     ends = AXIS_LENGTH * matrix.T
     lines = [np.array([(0, 0), end]) for end in ends]
     ax.add_artist(LineCollection(lines, colors=INK, linewidths=1, zorder=3))
-    for (across, up), name in zip(ends, names, strict=True):
-        label_y = up + (0.5 if up >= 0 else -0.5)
-        label_x = np.clip(across * 1.6, -4.5, 4.5)  # beyond the line, but inside the panel
-        ax.text(label_x, label_y, literal(name, 16), size=9, ha="center", va="center")
+    across, up = ends.T
+    label_x = np.clip(across * 1.6, -4.5, 4.5)  # beyond the line, but inside the panel
+    label_y = up + np.where(up >= 0, 0.5, -0.5)
+    ax.add_artist(Labels(np.column_stack([label_x, label_y]), names, room=5))
 
 
 def score_map(ax: Axes, turns: Array, stretches: Array, scores: Array) -> None:

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba
 
 from knnlab.core.table import Array
 from knnlab.plots.picture import describe, panel, panels
 from knnlab.plots.style import COLORS, FAINT, INK, literal
+from knnlab.plots.tiles import Tiles
 
 MOST_ACROSS, MOST_DOWN = 20, 8
 PAPER = 0.96  # a light gray, which shows where a picture ends
@@ -40,15 +41,22 @@ def images(X: Any, y: Any, ax: Axes | None = None, *, title: str = "") -> Axes:
     return describe(ax, f"{title or 'Rows'}, as small gray pictures in a column per class{cut}.")
 
 
-def ink_tile(ax: Axes, picture: Array, corner: tuple[int, int], behind: Any = 0) -> None:
-    """Draw a picture in black with its upper left corner here, over another picture in orange."""
-    colors = np.full((*picture.shape, 3), PAPER)
+def inked(picture: Array, behind: Any = 0) -> Array:
+    """The RGBA color of each pixel, when a picture in black lies over another one in orange."""
+    colors = np.array([PAPER, PAPER, PAPER, 1])
     for ink, shade in ((behind, COLORS[1]), (picture, INK)):
         cover = np.expand_dims(ink, -1)
-        colors = (1 - cover) * colors + cover * to_rgb(shade)
-    (left, top), (height, width) = corner, picture.shape
-    extent = (left, left + width, top + height, top)
-    ax.imshow(colors.clip(0, 1), extent=extent, interpolation="nearest", aspect="auto")
+        colors = (1 - cover) * colors + cover * to_rgba(shade)
+    return colors.clip(0, 1)
+
+
+def ink_tile(ax: Axes, picture: Array, corner: tuple[int, int], behind: Any = 0) -> None:
+    """Draw the `inked` picture with its upper left corner here."""
+    palette = inked(picture, behind).reshape(-1, 4)  # a color for each pixel
+    positions = np.arange(picture.size).reshape(picture.shape)
+    height, width = picture.shape
+    box = np.add(corner, [(0, 0), (width, height)])
+    ax.add_artist(Tiles(positions, palette, box))
 
 
 def pictures(arrays: Sequence[Any], titles: Sequence[Any]) -> Axes:

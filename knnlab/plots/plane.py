@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
@@ -16,6 +15,7 @@ from scipy.spatial import Delaunay
 from knnlab.core.table import Array
 from knnlab.plots.picture import describe, legend_above, panel
 from knnlab.plots.style import INK, MUTED, color, literal, marker
+from knnlab.plots.tiles import Tiles
 
 CELLS = 24_000  # in a grid of regions: fine enough to look smooth, few enough to follow a slider
 
@@ -86,31 +86,6 @@ def ring(ax: Axes, center: Any, radii: Any) -> None:
     """The edge of a neighborhood, given its half-width and half-height."""
     look: dict[str, Any] = {"fill": False, "edgecolor": INK, "linestyle": "--", "linewidth": 0.9}
     ax.add_artist(Ellipse(tuple(center), 2 * radii[0], 2 * radii[1], **look))
-
-
-class Tiles(Artist):
-    """A grid of colors over a box. `imshow` would do, but takes a third of an explorer's frame."""
-
-    def __init__(self, positions: Array, palette: Array, box: Array) -> None:
-        super().__init__()
-        self.positions, self.box = positions, box
-        self.palette = np.round(palette * 255).astype(np.uint8).view(np.uint32).ravel()
-
-    def draw(self, renderer: Any) -> None:
-        assert self.axes is not None
-        low, high = self.axes.transData.transform(self.box)
-        start = np.maximum(low, self.axes.bbox.min).round()
-        stop = np.minimum(high, self.axes.bbox.max).round()
-        if (stop <= start).any():
-            return
-        across, up = (
-            ((np.arange(start[i], stop[i]) + 0.5 - low[i]) / (high[i] - low[i]) * count).astype(int)
-            for i, count in enumerate(self.positions.shape[::-1])
-        )
-        pixels = self.palette[self.positions].take(across, 1, mode="clip").take(up, 0, mode="clip")
-        context = renderer.new_gc()
-        renderer.draw_image(context, *start, pixels.view(np.uint8).reshape(len(up), -1, 4))
-        context.restore()
 
 
 def shade(ax: Axes, box: Array, positions: Array) -> None:

@@ -14,6 +14,7 @@ from knnlab.explorers.labeled_points import LabeledPoints
 from knnlab.explorers.search_frame import SearchExplorer, unlabeled_points
 from knnlab.plots import plane
 from knnlab.plots.style import INK
+from knnlab.plots.tiles import Tiles
 
 CELLS = 12
 TINTS = to_rgba_array(["white", "#D6E8F3"])  # of closed cells, and of opened ones
@@ -54,7 +55,7 @@ class Cells(SearchExplorer):
     def draw(self) -> str:
         is_open = self.is_open(self.query, self["opened"])
         measured, work = self.search(self.query, self["opened"])
-        self.map.add_artist(plane.Tiles(self.tiles, TINTS[is_open.astype(int)], self.data.box))
+        self.map.add_artist(Tiles(self.tiles, TINTS[is_open.astype(int)], self.data.box))
         plane.cell_borders(self.map, self.centers, self.data.units)
         self.map.add_artist(Line2D(*self.centers.T, zorder=4, **CENTERS))
         self.draw_rows(measured)

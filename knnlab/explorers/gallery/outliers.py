@@ -13,6 +13,7 @@ from knnlab.plots import plane, regression
 from knnlab.plots.histograms import class_histogram
 from knnlab.plots.picture import panels
 from knnlab.plots.style import color, in_full, rounded
+from knnlab.plots.tiles import Tiles
 from knnlab.predictors import KNNClassifier
 
 KS = (1, 3, 5, 9, 15)
@@ -84,5 +85,5 @@ class FarAway(Explorer):
     def _shade(self, k: int, limit: float) -> None:
         is_far = self.on_grid[:, k - 1] > limit
         tiles = is_far.astype(int).reshape(round(len(is_far) ** 0.5), -1)
-        self.map.add_artist(plane.Tiles(tiles, TINTS, self.box))
+        self.map.add_artist(Tiles(tiles, TINTS, self.box))
         regression.bands(self.spread, np.array([limit, self.spread.get_xlim()[1]]), np.ones(2))
