@@ -17,7 +17,10 @@ FRAMES_PER_STEP = 16  # about; more would make a page slow to load on a phone
 
 
 def record(explorer: Explorer, steps: list[list[Move]]) -> dict[str, Any]:
-    """The distinct pictures, and the frames of each step: [which picture, settings, caption]."""
+    """The distinct pictures, and the frames of each step: [which picture, settings, caption].
+
+    `starts` says, for each move of each step, at which of the step's frames that move starts.
+    """
     pictures: dict[str, int] = {}
 
     def frame() -> list[Any]:
@@ -28,22 +31,32 @@ def record(explorer: Explorer, steps: list[list[Move]]) -> dict[str, Any]:
         address = f"data:image/webp;base64,{b64encode(file.getvalue()).decode()}"
         return [pictures.setdefault(address, len(pictures)), explorer.readings(), explorer.caption]
 
-    recorded, hand = [[frame()]], None
+    first = now = frame()
+    recorded, starts, hand = [], [], None
     for step in steps:
-        recorded.append(frames := recorded[-1][-1:])
+        frames, own_starts = [now], []
         for move in step:
+            own_starts.append(len(frames) - 1)
             for part in _way_to(explorer, move, hand, max(FRAMES_PER_STEP // len(step), 2)):
                 explorer.perform(part)
-                frames += [now] if (now := frame()) != frames[-1] else []
+                now = frame()
+                if now != frames[-1]:
+                    frames.append(now)
             hand = move.get("press", move.get("drag", hand))
+        recorded.append(frames)
+        starts.append(own_starts)
+    played = {"pictures": list(pictures), "first": first, "steps": recorded, "starts": starts}
+    return _layout(explorer) | played
+
+
+def _layout(explorer: Explorer) -> dict[str, Any]:
     width, height = explorer.figure.bbox.size
     # As shares of the picture: left, top, width and height.
     parts = [
         [part.x0 / width, 1 - part.y1 / height, part.width / width, part.height / height]
         for part in explorer.parts()
     ]
-    about = {"alt": explorer.alt, "size": [width, height], "parts": parts}
-    return about | {"pictures": list(pictures), "first": recorded[0][0], "steps": recorded[1:]}
+    return {"alt": explorer.alt, "size": [width, height], "parts": parts}
 
 
 def _way_to(explorer: Explorer, move: Move, hand: Any, count: int) -> Iterator[Move]:

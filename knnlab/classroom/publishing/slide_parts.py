@@ -72,9 +72,12 @@ class Parts:
             raise ValueError(f"The lesson has {len(found)} different numbers in {words!r}, not 1.")
         return found.pop()
 
-    def slider(self, step: int, does: str, watch: str, cell: str = "") -> str:
-        """One of an explorer's numbered steps."""
-        frames = _nth(self._recording(cell)["steps"], step, "step")
+    def slider(self, step: int, does: str, watch: str, cell: str = "", from_move: int = 1) -> str:
+        """One of an explorer's numbered steps. Its moves before `from_move` are already made."""
+        recording = self._recording(cell)
+        whole_step = _nth(recording["steps"], step, "step")
+        start = _nth(recording["starts"][step - 1], from_move, "move")
+        frames = whole_step[start:]
         if len(frames) == 1:
             raise ValueError(f"Nothing moves in step {step}. Show its `frame` instead.")
         return self._frames(frames, cell, does=inline_markdown(does), watch=inline_markdown(watch))
