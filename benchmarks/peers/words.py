@@ -130,7 +130,7 @@ def value_differences(column: Any, y: Any, *pair: str, **_: Any) -> Draw:
         gaps = np.abs(shares[rows[0]] - shares[rows[1]])
         return (
             f"δ({', '.join(pair)}) = {' + '.join(f'{gap:.2f}' for gap in gaps)} ≈ "
-            f"{gaps.sum():.2f}, from the gaps between the two sets of bars."
+            f"{gaps.sum():.2f}, from the gaps between the bars. All are rounded."
         )
 
     return draw

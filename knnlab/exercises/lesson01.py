@@ -331,9 +331,9 @@ def other_costs(random: Random) -> dict[str, Any]:
 
 paying = Calculation(
     break_even,
-    prompt="On a large table, a tree takes {fit_s} seconds to fit, and then {tree_ms} ms "
-    "(milliseconds) per query. kNN takes no time to fit, and {knn_ms} ms per query. After how "
-    "many queries have both methods used the same total time?",
+    prompt="On a large table, a tree takes {fit_s} seconds to fit, and then {tree_ms} ms per "
+    "query. kNN takes no time to fit, and {knn_ms} ms per query. Here ms means milliseconds. "
+    "After how many queries have both methods used the same total time?",
     given={"fit_s": 60, "tree_ms": 1, "knn_ms": 21},
     vary=other_costs,
     tolerance=1.01,

@@ -180,7 +180,7 @@ def describe_birds(bills: list[int], sexes: list[str]) -> str:
     return (
         f"| Bill (mm) | {' | '.join(map(str, bills))} |\n{'|---' * (len(bills) + 1)}|\n"
         f"| Sex | {' | '.join(sexes)} |\n\n"
-        "What is the leave-one-out error of these birds at $k = 1$, and at $k = 3$? "
+        "At $k = 1$ and at $k = 3$, what is the leave-one-out error of these birds? "
         "Give numbers from 0 to 1, such as `1 / 5` or `0.2`. If you round, keep two decimals."
     )
 

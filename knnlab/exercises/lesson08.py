@@ -53,14 +53,14 @@ lone_neighbor = Question(
 
 abba_again = Question(
     "All four words vote, each with weight 1 / d. Which class wins?",
-    right(
-        "Class B, with its single word",
-        "B gets 1/1 = 1. A gets 1/2 + 1/3 = 0.83, and C gets 1/4.",
-    ),
     wrong(
         "Class A, which has two of the four words",
         "A would win with equal votes. But here its two words have the weights 1/2 and 1/3, which "
         "add up to less than 1.",
+    ),
+    right(
+        "Class B, with its single word",
+        "B gets 1/1 = 1. A gets 1/2 + 1/3 = 0.83, and C gets 1/4.",
     ),
     wrong(
         "Class C, whose word has the largest d",

@@ -246,8 +246,8 @@ def gives_a_percentage(train: Counts, test: Counts) -> float:
 def describe_split(train: Counts, test: Counts) -> str:
     rows = "\n".join(f"| {name} | {train[name]} | {test[name]} |" for name in train)
     return (
-        f"A shop split its orders at random.\n\n| Class | Training rows | Test rows |\n"
-        f"|---|---|---|\n{rows}\n\n"
+        "A shop predicts what happens to each order. It split its orders at random.\n\n"
+        f"| Class | Training rows | Test rows |\n|---|---|---|\n{rows}\n\n"
         "What is the baseline's test accuracy? Give a share with two decimals."
     )
 

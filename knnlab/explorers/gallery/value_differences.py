@@ -132,4 +132,4 @@ class ValuePairs(Explorer):
         if delta < 0.01:
             return f"{name} ≈ {delta:.1g}. The two sets of bars are almost equal, but not exactly."
         gaps = " + ".join(f"{gap:.2f}" for gap in np.abs(of_value[a] - of_value[b]))
-        return f"{name} = {gaps} ≈ {delta:.2f}, from the gaps between the two sets of bars."
+        return f"{name} = {gaps} ≈ {delta:.2f}, from the gaps between the bars. All are rounded."
