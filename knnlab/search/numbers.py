@@ -112,7 +112,14 @@ class Products:
 
         # Each query as (-2q, 1, q²).
         asked = np.hstack([-2 * q, np.ones((len(q), 1)), squares[:, None]], dtype=self.dtype)
-        return Estimates(self.stored @ asked.T, absolute_error, relative_error, power=2)
+        return Estimates(self._times(asked), absolute_error, relative_error, power=2)
+
+    def _times(self, asked: Array) -> Array:
+        # For one query, `@` would wake threads that gain little, and then keep the cores busy
+        # while they wait. That halves the frames of an explorer, whose browser needs a core.
+        if len(asked) == 1:
+            return np.einsum("pj,qj->pq", self.stored, asked)
+        return self.stored @ asked.T
 
 
 class WithGaps:
