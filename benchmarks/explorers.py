@@ -40,8 +40,11 @@ SWEEP = """async ([way, milliseconds]) => {
         for (const kind of ["pointermove", "mousemove", "input"])
             held.dispatchEvent(new PointerEvent(kind, move));
     }
-    while (pictures.length < 2 || performance.now() - Math.max(...pictures, ...moves) < 600)
+    const silence = () => performance.now() - Math.max(...pictures, ...moves);
+    while (pictures.length < 2 || silence() < 600) {
+        if (silence() > 10000) throw new Error("The drag brought no pictures.");
         await new Promise((resume) => setTimeout(resume, 100));
+    }
     document.removeEventListener("load", note, true);
     return [moves, pictures];
 }"""

@@ -29,24 +29,25 @@ def leak(train_X: Any, train_y: Any, test_X: Any) -> Draw:
         scaler = MinMaxScaler().fit(rows)
         model = marks.knn(1).fit(scaler.transform(training.xy), training.labels)
         regions, said = (model.predict(scaler.transform(xy)) for xy in (plane.grid, others))
-        return regions, said, np.array([scaler.data_min_[1], scaler.data_max_[1]])
+        return regions, said, np.column_stack([scaler.data_min_, scaler.data_max_])
 
     proper = outcome(training.xy)
     leaky = cache(lambda factor: outcome(np.vstack([plane.xy, star * (1, factor)])))
 
     def draw(factor: float, *panels: Axes) -> str:
         changed = proper[1] != leaky(factor)[1]
-        for side, (regions, said, ends) in enumerate([proper, leaky(factor)]):
-            ax, ruler = panels[side::2]
+        for side, (regions, said, ranges) in enumerate([proper, leaky(factor)]):
+            ax, *rulers = panels[side::2]
             plane.set_up(ax, regions)
             ax.set_title(["Split first", "Normalize first"][side] + ": ranges of the rows")
             marks.points(ax, others, said, 6)
             ax.plot(*others[changed].T, "o", ms=13, mfc="none", c=INK)
-            ruler.plot(ends, [0, 0], c=MUTED, lw=7, solid_capstyle="butt")
-            ruler.text(0, 1.2, f"{ends[0]:,g} to {ends[1]:,g}", size=9)
-            marks.star(ruler, (star[1] * factor, 0))
-            ruler.set(xlim=(0, 10.6 * star[1]), ylim=(-1, 2), yticks=[], xlabel=plane.names[1])
-            ruler.locator_params(axis="x", nbins=4)
+            columns = zip(rulers, plane.names, ranges, star * (1, factor), strict=True)
+            for ruler, name, (low, high), value in columns:
+                ruler.plot([low, high], [0, 0], c=MUTED, lw=7, solid_capstyle="butt")
+                ruler.set_title(f"{name}: {low:,g} to {high:,g}", size=9, pad=0)
+                marks.star(ruler, (value, 0))
+                ruler.set_axis_off()
         panels[1].set(ylabel="", yticklabels=[])
         return f"The two maps disagree on {changed.sum()} of the other {len(changed)} test rows."
 
