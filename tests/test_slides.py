@@ -46,7 +46,9 @@ def as_if_rehearsed(number):
         if steps := cell.metadata.get("steps"):
             frame = [0, "settings", "caption"]
             frames = [[frame] * (2 if moves else 1) for moves in steps]
-            cell.metadata["recording"] = {"pictures": [""], "first": frame, "steps": frames}
+            starts = [[0] * len(moves) for moves in steps]
+            recording = {"pictures": [""], "first": frame, "steps": frames, "starts": starts}
+            cell.metadata["recording"] = recording
         elif "Finish exercise" in str(cell.get("outputs")):
             shown = [{"image/png": PIXEL}, {"text/html": "<table></table>"}]
             cell.outputs = [new_output("display_data", data) for data in shown]
