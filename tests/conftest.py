@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 from lab import browser_required, running_lab
+from slow_link import slow_link
 
 # The same examples on every run, and no failure just because the machine is busy.
 settings.register_profile(
@@ -16,6 +17,12 @@ def lab():
     """JupyterLab, started by `knnlab start`, with a browser to drive it."""
     with browser_required(), running_lab() as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def link(lab):
+    with slow_link(lab.server) as link:
+        yield link
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hands import strokes_of
 from playwright.sync_api import expect
-from slow_link import slow_link
 
 from knnlab.explorers.gallery.drawing import PAD, SIZE
 
@@ -19,12 +18,6 @@ SOURCES = [
 ]
 # The height of a digit and its upper left corner, on a pad of 28 by 28.
 PLACES = {"large": (27.6, (0.2, 0.2)), "small": (6, (20, 2)), "off center": (15, (-1, 12))}
-
-
-@pytest.fixture(scope="module")
-def link(lab):
-    with slow_link(lab.server) as link:
-        yield link
 
 
 @pytest.fixture(scope="module")

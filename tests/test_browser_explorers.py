@@ -13,7 +13,6 @@ from firefox import running_firefox
 from lab import PANEL, SCREEN, browser_required
 from PIL import Image
 from playwright.sync_api import expect
-from slow_link import slow_link
 
 from knnlab import datasets, explorers
 from knnlab.explorers.paced import source
@@ -67,12 +66,6 @@ SIMULATION = """([roundTrip, work]) => {
 def twin():
     """The first cell's explorer again, in this process."""
     return explorers.neighbors(*datasets.penguins(BIRDS), k=3, editable=True)
-
-
-@pytest.fixture(scope="module")
-def link(lab):
-    with slow_link(lab.server) as link:
-        yield link
 
 
 @pytest.fixture(scope="module")
