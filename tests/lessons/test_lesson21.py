@@ -36,7 +36,8 @@ def test_both_scores_are_the_objective_of_scikit_learn(lines, capsys):
     X, y = datasets.iris()
     matrix = np.random.default_rng(lines).normal(size=(lines, 4))
     moved = X.to_numpy() @ matrix.T
-    NeighborhoodComponentsAnalysis(init=matrix.copy(), tol=0.1, verbose=1).fit(X, y)
+    numbered, _ = y.factorize()  # scikit-learn 1.10 refuses words here
+    NeighborhoodComponentsAnalysis(init=matrix.copy(), tol=0.1, verbose=1).fit(X, numbered)
     theirs = float(re.search(r"\d\.\d{6}e[+-]\d\d", capsys.readouterr().out)[0])
     assert 150 * soft_score(moved, y) == pytest.approx(theirs, rel=1e-6)
     assert 150 * ex.soft_score(moved, y.tolist()) == pytest.approx(theirs, rel=1e-6)
