@@ -205,15 +205,21 @@ def test_long_names_stay_inside_the_picture_and_apart(make):
         assert box.count_overlaps(boxes) == 1
 
 
-@pytest.mark.parametrize("ylim", [(0, 4), (4, 0), (1.5, 2.5)])
-def test_tiles_look_like_matplotlibs_own_image(ylim):
-    palette = np.column_stack([np.random.default_rng(0).random((6, 3)), np.ones(6)])
-    positions = np.arange(6).reshape(2, 3)
-    ours, theirs = (panels(size=(200, 200))[0] for _ in range(2))
-    ours.add_artist(Tiles(positions, palette, np.array([(1, 1), (4, 3)])))
-    theirs.imshow(palette[positions], extent=(1, 4, 3, 1), interpolation="nearest", aspect="auto")
-    for ax in (ours, theirs):
-        ax.set(xlim=(0, 5), ylim=ylim, position=(0, 0, 1, 1))
-        ax.set_axis_off()
-    difference = ours.figure.pixels().astype(int) - theirs.figure.pixels()
-    assert np.abs(difference).max() <= 1
+@pytest.mark.parametrize(
+    ("ylim", "from_the_top"),
+    [
+        ((0, 4), [255, 30, 0, 255]),
+        ((4, 0), [255, 0, 30, 255]),  # upside down, as on the drawing pad
+        ((1.5, 2.5), [30, 30, 0, 0]),  # cut off by the panel
+    ],
+)
+def test_tiles_fill_their_box_to_the_pixel(ylim, from_the_top):
+    """The first row is black, the second is dark gray, and the paper is white."""
+    palette = np.array([(0, 0, 0, 255), (30, 30, 30, 255)]) / 255
+    (ax,) = panels(size=(200, 200))
+    ax.add_artist(Tiles(np.array([[0, 0, 0], [1, 1, 1]]), palette, np.array([(1, 1), (4, 3)])))
+    ax.set(xlim=(0, 5), ylim=ylim, position=(0, 0, 1, 1))
+    ax.set_axis_off()
+    expected = np.full((200, 200), 255)
+    expected[:, 40:160] = np.repeat(from_the_top, 50)[:, None]
+    assert (ax.figure.pixels()[..., 0] == expected).all()
