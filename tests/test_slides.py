@@ -146,7 +146,7 @@ def test_a_key_plays_a_slider_and_the_next_key_turns_the_slide(page, deck):
 
 def test_a_slider_can_open_after_the_moves_that_prepare_it(page, deck):
     slide = turn_to(page, deck, "one unusual bird")
-    expect(slide.locator("figcaption:visible")).to_contain_text("k: 1")
+    expect(slide.locator("figcaption:visible")).to_contain_text("k: 1 · A click: adds Gentoo")
 
 
 def test_a_click_goes_on_and_the_notes_window_works_after_a_reload(page, deck):
